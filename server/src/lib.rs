@@ -1,0 +1,3 @@
+//! The Idlewire server.
+
+pub mod story;

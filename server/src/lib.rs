@@ -1,3 +1,5 @@
 //! The Idlewire server.
 
+pub mod catalogue;
+pub mod database;
 pub mod story;

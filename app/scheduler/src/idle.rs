@@ -1,0 +1,233 @@
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+use crate::queue::{IdlePlan, IdleQueue};
+use crate::trace::{self, Lane};
+use crate::{Controller, DEFAULT_SLICE, Handle, Priority, Scope, Task, host, millis, yield_behind};
+
+/// Without `requestIdleCallback`, a slice this long after a job is queued stands in for an idle period.
+const STAND_IN_WAIT: Duration = Duration::from_millis(200);
+
+/// Why an idle job is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IdleReason {
+    /// The page is idle.
+    Idle,
+    /// The page had no idle time, and a job's timeout has passed.
+    Timeout,
+    /// The page is hidden, and may never run again.
+    Hidden,
+}
+
+/// Describes a job for the idle queue. [`run`](Self::run) queues it.
+///
+/// Jobs run while the browser is idle, and after a [timeout](Self::timeout) if it never is. When the page
+/// is hidden, jobs that [must run](Self::must_run) run at once and the others are dropped. A job that panics
+/// does not stop the rest.
+///
+/// ```
+/// use idlewire_scheduler::{Idle, IdleReason};
+/// # let browser = idlewire_scheduler::FakeBrowser::new();
+/// # fn send_batch(_: IdleReason) {}
+/// # fn warm_cache() {}
+///
+/// Idle::new("beacon").key("beacon").must_run().run(|reason| send_batch(reason));
+/// Idle::new("warm").run(|_| warm_cache());
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a job is not queued until `run` is called"]
+pub struct Idle {
+    name: &'static str,
+    plan: IdlePlan,
+    scope: Option<Controller>,
+}
+
+impl Idle {
+    /// A job that may be dropped. Its name shows in [traces](crate::trace).
+    pub fn new(name: &'static str) -> Self {
+        Self { name, plan: IdlePlan::default(), scope: None }
+    }
+
+    /// It replaces a waiting job with the same key, and takes over its place and its timeout.
+    pub fn key(mut self, key: impl Into<Cow<'static, str>>) -> Self {
+        self.plan.key = Some(key.into());
+        self
+    }
+
+    /// It goes first, and is not dropped when the queue is [full](IdleQueue::CAP) or the page is hidden.
+    /// If the page is already hidden, it runs in a microtask.
+    pub fn must_run(mut self) -> Self {
+        self.plan.must_run = true;
+        self
+    }
+
+    /// The longest that it waits for idle time: [two seconds](IdlePlan::TIMEOUT) by default.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.plan.timeout = millis(timeout);
+        self
+    }
+
+    /// Dropping the scope cancels it, even if it must run.
+    pub fn scope(mut self, scope: &Scope) -> Self {
+        self.scope = Some(scope.0.clone());
+        self
+    }
+
+    /// Queues the job. Outside a browser it is dropped.
+    pub fn run(self, work: impl FnOnce(IdleReason) + 'static) {
+        self.queue(Box::new(work));
+    }
+
+    fn queue(self, work: Box<dyn FnOnce(IdleReason)>) {
+        if !host::exists() {
+            return;
+        }
+        let now = host::now();
+        let (must_run, timeout) = (self.plan.must_run, self.plan.timeout);
+        let job = Job { name: self.name, scope: self.scope, work };
+        drop(IDLE.with(|idle| {
+            let displaced = idle.jobs.borrow_mut().push(now, self.plan, job);
+            let overflows = displaced.is_none() && len() > IdleQueue::<Job>::CAP;
+            idle.book(now, if overflows { now } else { now + timeout });
+            if must_run && host::is_hidden() && !idle.flush_owed.replace(true) {
+                host::request_flush();
+            }
+            displaced
+        }));
+    }
+}
+
+struct Job {
+    name: &'static str,
+    scope: Option<Controller>,
+    work: Box<dyn FnOnce(IdleReason)>,
+}
+
+impl Job {
+    fn run(self, reason: IdleReason) {
+        if self.scope.is_some_and(|scope| scope.aborted().is_some()) {
+            return;
+        }
+        let start = host::now();
+        let mut work = Some(self.work);
+        host::survives(&mut || work.take().map_or((), |work| work(reason)));
+        trace::report(self.name, Lane::Idle, reason != IdleReason::Idle, start, host::now());
+    }
+}
+
+#[derive(Default)]
+struct IdleRuntime {
+    jobs: RefCell<IdleQueue<Job>>,
+    period_owed: Cell<bool>,
+    flush_owed: Cell<bool>,
+    /// The task that drains the queue if no idle period does, and its time.
+    timeout: Cell<Option<(f64, Handle<()>)>>,
+}
+
+thread_local!(static IDLE: IdleRuntime = IdleRuntime::default());
+
+impl IdleRuntime {
+    fn book(&self, now: f64, due: f64) {
+        if !self.period_owed.replace(true) && !host::request_idle_period() {
+            Task::new("idle stand-in").priority(Priority::Background).delay(STAND_IN_WAIT).run(|| {
+                let end = host::now() + millis(DEFAULT_SLICE);
+                on_idle_period(&|| end - host::now());
+            });
+        }
+        match self.timeout.take() {
+            Some(booked) if booked.0 <= due => self.timeout.set(Some(booked)),
+            later => {
+                cancel(later);
+                let wait = Duration::from_micros(((due - now) * 1e3).ceil() as u64);
+                // The deadline gets it past a stream of user-blocking work.
+                let task = Task::new("idle timeout").delay(wait).deadline(DEFAULT_SLICE);
+                self.timeout.set(Some((due, task.spawn(drain_in_pieces()))));
+            }
+        }
+    }
+}
+
+fn cancel(timeout: Option<(f64, Handle<()>)>) {
+    if let Some((_, task)) = timeout {
+        task.abort("the queue has changed");
+    }
+}
+
+fn take(next: impl FnOnce(&mut IdleQueue<Job>) -> Option<Job>) -> Option<Job> {
+    IDLE.with(|idle| next(&mut idle.jobs.borrow_mut()))
+}
+
+/// Books what the jobs that are left need. Each one's wait still runs from when it was queued.
+fn rebook() {
+    IDLE.with(|idle| {
+        let due = idle.jobs.borrow().due();
+        match idle.timeout.take() {
+            // A drain that has begun goes on.
+            Some(booked) if due.is_some_and(|due| booked.0 == due || booked.0 <= host::now()) => {
+                idle.timeout.set(Some(booked));
+            }
+            stale => cancel(stale),
+        }
+        if let Some(due) = due {
+            idle.book(host::now(), due);
+        }
+    });
+}
+
+async fn drain_in_pieces() {
+    let mut left = len();
+    loop {
+        let (start, mut ran) = (host::now(), 0);
+        while ran < left
+            && let Some(job) = take(|jobs| jobs.next_after_timeout(ran, host::now() - start))
+        {
+            job.run(IdleReason::Timeout);
+            ran += 1;
+        }
+        left = (left - ran).min(len());
+        if left == 0 {
+            break;
+        }
+        yield_behind().await;
+    }
+    IDLE.with(|idle| idle.timeout.take());
+    rebook();
+}
+
+pub(crate) fn len() -> usize {
+    IDLE.with(|idle| idle.jobs.borrow().len())
+}
+
+pub(crate) fn on_idle_period(remaining: &dyn Fn() -> f64) {
+    while let Some(job) = take(|jobs| jobs.next_while_idle(remaining())) {
+        job.run(IdleReason::Idle);
+    }
+    IDLE.with(|idle| idle.period_owed.set(false));
+    rebook();
+}
+
+pub(crate) fn on_hidden() {
+    while take(IdleQueue::next_optional).is_some() {}
+    on_flush();
+}
+
+pub(crate) fn on_flush() {
+    IDLE.with(|idle| idle.flush_owed.set(true));
+    // Bounded, so that a job which queues itself again cannot hang a closing page.
+    for _ in 0..len() + IdleQueue::<Job>::CAP {
+        let Some(job) = take(IdleQueue::next_must_run) else { break };
+        job.run(IdleReason::Hidden);
+    }
+    IDLE.with(|idle| idle.flush_owed.set(false));
+    rebook();
+}
+
+#[cfg(not(all(target_arch = "wasm32", target_os = "unknown")))]
+pub(crate) fn reset() {
+    drop(IDLE.with(|idle| {
+        idle.period_owed.set(false);
+        idle.flush_owed.set(false);
+        (idle.timeout.take(), idle.jobs.take())
+    }));
+}

@@ -1,0 +1,111 @@
+use std::future::poll_fn;
+use std::task::Poll;
+
+use crate::queue::Resume;
+use crate::{Task, runtime};
+
+/// Hands the main thread back to the browser, then continues ahead of other tasks of the same priority.
+///
+/// A task that has been aborted does not continue: its future is dropped. Outside a [`Task`], the caller
+/// continues as a new user-visible task would.
+///
+/// ```
+/// use idlewire_scheduler::{Task, yield_now};
+/// # let browser = idlewire_scheduler::FakeBrowser::new();
+/// # fn show_spinner() {}
+/// # fn save() {}
+///
+/// Task::new("save").spawn(async {
+///     show_spinner();
+///     yield_now().await;
+///     save();
+/// });
+/// ```
+pub async fn yield_now() {
+    yield_to(Resume::Ahead).await;
+}
+
+/// Like [`yield_now`], but continues behind the other tasks of the same priority, so long tasks take turns.
+///
+/// ```
+/// use idlewire_scheduler::{Task, yield_behind};
+/// # let browser = idlewire_scheduler::FakeBrowser::new();
+/// # fn draw(_: &str, _: u32) {}
+///
+/// for chart in ["sales", "visits"] {
+///     Task::new("chart").spawn(async move {
+///         for series in 0..3 {
+///             draw(chart, series);
+///             yield_behind().await;
+///         }
+///     });
+/// }
+/// ```
+pub async fn yield_behind() {
+    yield_to(Resume::Behind).await;
+}
+
+/// [Yields](yield_now) if the slice is used up. Otherwise it costs one reading of the clock.
+///
+/// ```
+/// use idlewire_scheduler::{Task, checkpoint};
+/// # let browser = idlewire_scheduler::FakeBrowser::new();
+///
+/// Task::new("walk").spawn(async {
+///     let mut stack = vec![12_u32];
+///     while let Some(depth) = stack.pop() {
+///         stack.extend(0..depth);
+///         checkpoint().await;
+///     }
+/// });
+/// ```
+pub async fn checkpoint() {
+    if runtime::slice_is_spent() {
+        yield_now().await;
+    }
+}
+
+/// Calls `each` for every item, and yields whenever the slice is used up. A slice overruns by one item at most.
+///
+/// The clock is read for each item, so give it chunks where items take less than a microsecond.
+///
+/// ```
+/// use idlewire_scheduler::{Task, for_each_sliced};
+/// # let browser = idlewire_scheduler::FakeBrowser::new();
+///
+/// let numbers: Vec<u64> = (0..100_000).collect();
+/// let mut sum = Task::new("sum").spawn(async move {
+///     let mut sum = 0;
+///     for_each_sliced(numbers.chunks(1000), |chunk| sum += chunk.iter().sum::<u64>()).await;
+///     sum
+/// });
+/// # browser.advance(0.0);
+/// # assert_eq!(sum.try_result(), Some(Ok(4_999_950_000)));
+/// ```
+pub async fn for_each_sliced<I: IntoIterator>(items: I, mut each: impl FnMut(I::Item)) {
+    let mut items = items.into_iter();
+    while let Some(item) = items.next() {
+        each(item);
+        if items.size_hint().1 != Some(0) {
+            checkpoint().await;
+        }
+    }
+}
+
+async fn yield_to(resume: Resume) {
+    if !runtime::in_task() {
+        // Ending the wake lets the caller's own executor poll it before any other task runs.
+        _ = Task::new("yield").run(move || runtime::note_yield(resume)).await;
+        return;
+    }
+    let mut yielded = false;
+    poll_fn(|context| {
+        if std::mem::replace(&mut yielded, true) {
+            return Poll::Ready(());
+        }
+        runtime::note_yield(resume);
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
+}

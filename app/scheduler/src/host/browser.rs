@@ -228,10 +228,10 @@ pub(crate) fn request_flush() {
 }
 
 /// A panic in WASM is a trap, which only JavaScript can catch. It is reported as an uncaught error would be.
-pub(crate) fn survives(work: &mut dyn FnMut()) -> bool {
+pub(crate) fn survives(mut work: &mut dyn FnMut()) -> bool {
     // An object with no `length` is an empty list of arguments.
     BROWSER
-        .with(|browser| try_call(work, 0, &browser.options[0]))
+        .with(|browser| try_call(&mut work, 0, &browser.options[0]))
         .map_err(|error| report_error(&error))
         .is_ok()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 /// How long a statement waits for another connection's lock.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -14,6 +14,21 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 /// The schema's version is the number of migrations applied, so the list may only grow at its end.
 pub fn open(path: &Path, migrations: &[&str]) -> anyhow::Result<Connection> {
     open_and_migrate(path, migrations).with_context(|| format!("cannot open {}", path.display()))
+}
+
+/// Opens a database only to read it, which is safe beside the process that writes it.
+pub fn open_to_read(path: &Path, migrations: &[&str]) -> anyhow::Result<Connection> {
+    let open = || {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(path, flags)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        ensure!(
+            version(&connection, migrations)? == migrations.len(),
+            "it was written by an older version of Idlewire; start this version's server once to upgrade it"
+        );
+        Ok(connection)
+    };
+    open().with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn open_and_migrate(path: &Path, migrations: &[&str]) -> anyhow::Result<Connection> {

@@ -2,4 +2,8 @@
 
 pub mod catalogue;
 pub mod database;
+pub mod ingest;
+pub mod store;
 pub mod story;
+#[cfg(test)]
+mod testing;

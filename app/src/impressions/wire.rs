@@ -12,6 +12,7 @@ pub struct Batch {
     pub view: Option<String>,
     /// Counts the view's batches.
     pub seq: Option<u64>,
+    #[cfg_attr(not(target_arch = "wasm32"), serde(default, deserialize_with = "if_understood"))]
     pub reason: Option<Reason>,
     /// Headlines that earned an impression.
     pub ids: Option<Vec<String>>,
@@ -19,6 +20,7 @@ pub struct Batch {
     pub id: Option<String>,
     pub viewable: Option<Vec<String>>,
     pub reads: Option<Vec<String>>,
+    #[cfg_attr(not(target_arch = "wasm32"), serde(default, deserialize_with = "if_understood"))]
     pub vitals: Option<Vitals>,
 }
 
@@ -75,4 +77,23 @@ impl Group {
             Self::Synthetic => "synthetic",
         }
     }
+}
+
+/// Other senders may mean something else by an optional field, which should not cost them their batch.
+#[cfg(not(target_arch = "wasm32"))]
+fn if_understood<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: serde::Deserialize<'de>,
+{
+    #[derive(serde::Deserialize)]
+    #[serde(untagged)]
+    enum Field<T> {
+        Understood(T),
+        Other(serde::de::IgnoredAny),
+    }
+    Ok(match serde::Deserialize::deserialize(deserializer)? {
+        Field::Understood(value) => Some(value),
+        Field::Other(_) => None,
+    })
 }

@@ -1,0 +1,72 @@
+//! What the store is asked to count, and how each thing reads in the log.
+
+use std::fmt;
+use std::sync::Arc;
+
+use idlewire_app::impressions::wire::{Reason, Vitals};
+
+use crate::catalogue::Catalogue;
+use crate::story::Story;
+
+/// What tells a batch from its repeats.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Receipt {
+    /// Only `A-Za-z0-9_-`, so it is safe in a log line.
+    pub view: String,
+    pub seq: u64,
+}
+
+/// A batch that has passed the parser. Storing it drops the ids that name no story.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Batch {
+    pub receipt: Option<Receipt>,
+    pub reason: Option<Reason>,
+    pub impressions: Vec<String>,
+    pub viewable: Vec<String>,
+    pub reads: Vec<String>,
+    pub vitals: Option<Vitals>,
+}
+
+pub enum Entry {
+    /// A batch, with the catalogue that was current when it came.
+    Batch(Batch, Arc<Catalogue>),
+    Prefetch(Arc<Story>),
+    /// A new edition, whose headlines replace the stored ones.
+    Titles(Arc<Catalogue>),
+}
+
+impl Entry {
+    /// Only for an entry that has been stored: until then its ids are a stranger's text.
+    pub fn log(&self) {
+        match self {
+            Self::Batch(batch, _) => {
+                tracing::info!("impression batch {}", LogFields(batch));
+                batch.reads.iter().for_each(|id| tracing::info!("read id={id}"));
+            }
+            Self::Prefetch(story) => tracing::info!("prefetch id={}", story.id),
+            Self::Titles(_) => {}
+        }
+    }
+}
+
+struct LogFields<'a>(&'a Batch);
+
+impl fmt::Display for LogFields<'_> {
+    fn fmt(&self, line: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Batch { receipt, reason, impressions, viewable, reads, .. } = self.0;
+        if let Some(Receipt { view, seq }) = receipt {
+            write!(line, "view={view} seq={seq} ")?;
+        }
+        write!(line, "size={}", impressions.len())?;
+        if let Some(reason) = reason {
+            write!(line, " reason={}", reason.name())?;
+        }
+        write!(line, " ids={}", impressions.join(","))?;
+        for (name, ids) in [("viewable", viewable), ("reads", reads)] {
+            if !ids.is_empty() {
+                write!(line, " {name}={}", ids.join(","))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! The figures, kept in SQLite.
+//!
+//! ```text
+//! Store -> queue -> writer -> ledger -> receipts + journal -> periods
+//!                                                     \         /
+//!                                                      Snapshot
+//! ```
+
+mod entry;
+mod folder;
+mod journal;
+mod ledger;
+mod snapshot;
+mod stories;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod time;
+mod vitals;
+mod writer;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{self, SyncSender, TrySendError};
+use std::thread;
+use std::time::Duration;
+
+use chrono::Utc;
+use rusqlite::Connection;
+use tokio::sync::{Semaphore, oneshot};
+
+use self::entry::Entry;
+pub use self::entry::{Batch, Receipt};
+pub use self::folder::{DataFolder, Kind};
+use self::ledger::Ledger;
+pub use self::snapshot::{Article, Figures, Series, Snapshot};
+pub use self::tally::{Counts, Key};
+pub use self::time::{Range, Span, Time};
+pub use self::vitals::{COHORT_VIEWS, Cohort, Percentile};
+use self::writer::{Job, Latest, Writer};
+use crate::catalogue::Catalogue;
+use crate::database;
+use crate::story::Story;
+
+/// Add to the end; never edit one that has been released.
+const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql")];
+
+/// The most entries that may wait for the writer.
+const QUEUE: usize = 2_048;
+/// The most snapshots that are read at once, which leaves the processors to readers' pages.
+const READERS: usize = 2;
+/// The longest that an article waits for its prefetch to be counted.
+const PREFETCH_WAIT: Duration = Duration::from_millis(250);
+
+/// A handle to an open store, cheap to clone.
+#[derive(Clone)]
+pub struct Store(Arc<Shared>);
+
+struct Shared {
+    path: Box<Path>,
+    jobs: SyncSender<Job>,
+    latest: Latest,
+    readers: Arc<Semaphore>,
+}
+
+/// Why something was not stored. Nothing of it was, so it can be sent again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unavailable {
+    QueueFull,
+    WriteFailed,
+    Closed,
+}
+
+impl Store {
+    pub fn open(folder: &DataFolder, kind: Kind) -> anyhow::Result<Self> {
+        let path = kind.path_in(folder.path());
+        let latest = Latest::default();
+        let writer = Writer::new(Ledger::new(open_to_write(&path)?), latest.clone());
+        let syncer = open_to_write(&path)?;
+        let (jobs, queue) = mpsc::sync_channel(QUEUE);
+        let folder = folder.clone();
+        thread::Builder::new().name("store".into()).spawn(move || {
+            let closed = writer.run(queue, syncer);
+            // In this order, so that the folder can be locked again as soon as `close` returns.
+            drop(folder);
+            drop(closed);
+        })?;
+        let readers = Arc::new(Semaphore::new(READERS));
+        Ok(Self(Arc::new(Shared { path: path.into(), jobs, latest, readers })))
+    }
+
+    /// Resolves once the batch is committed and logged, or is found to be a repeat.
+    pub async fn record_batch(&self, batch: Batch, catalogue: Arc<Catalogue>) -> Result<(), Unavailable> {
+        self.store(Entry::Batch(batch, catalogue)).await
+    }
+
+    /// Resolves once the prefetch is committed and logged, unless that is slow or fails:
+    /// the article matters more than its count.
+    pub async fn record_prefetch(&self, story: Arc<Story>) {
+        let _ = tokio::time::timeout(PREFETCH_WAIT, self.store(Entry::Prefetch(story))).await;
+    }
+
+    /// Gives counted stories their headlines in a new edition. It does not wait, and if the store is
+    /// unavailable it is left to the next edition.
+    pub fn retitle(&self, catalogue: Arc<Catalogue>) {
+        let _ = self.queue(Entry::Titles(catalogue));
+    }
+
+    /// Runs `read` on a snapshot, off the async threads.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Snapshot) -> anyhow::Result<T> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        let turn = Arc::clone(&self.0.readers).acquire_owned().await?;
+        let path = self.0.path.clone();
+        tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            read(&Snapshot::open(&path, Utc::now().timestamp())?)
+        })
+        .await?
+    }
+
+    /// The last few batches stored since the start, newest first, each with its time.
+    pub fn latest_batches(&self) -> Vec<(Time, Batch)> {
+        self.0.latest.get()
+    }
+
+    /// Commits what is queued and closes the database. Later entries are refused.
+    pub async fn close(&self) {
+        let (closed, wait) = oneshot::channel();
+        let jobs = self.0.jobs.clone();
+        // Either can fail only because the writer has ended, which is the aim.
+        let _ = tokio::task::spawn_blocking(move || jobs.send(Job::Close(closed)).is_ok()).await;
+        let _ = wait.await;
+    }
+
+    async fn store(&self, entry: Entry) -> Result<(), Unavailable> {
+        self.queue(entry)?.await.map_err(|_| Unavailable::WriteFailed)
+    }
+
+    fn queue(&self, entry: Entry) -> Result<oneshot::Receiver<()>, Unavailable> {
+        let (stored, wait) = oneshot::channel();
+        match self.0.jobs.try_send(Job::Store(entry, stored)) {
+            Ok(()) => Ok(wait),
+            Err(TrySendError::Full(_)) => Err(Unavailable::QueueFull),
+            Err(TrySendError::Disconnected(_)) => Err(Unavailable::Closed),
+        }
+    }
+}
+
+fn open_to_write(path: &Path) -> anyhow::Result<Connection> {
+    let db = database::open(path, MIGRATIONS)?;
+    // A page would sooner be told to try again than wait behind another program's lock.
+    db.busy_timeout(Duration::from_secs(1))?;
+    // NORMAL hands each commit to the system without waiting for the disk; the syncer bounds the lag.
+    db.pragma_update(None, "synchronous", "NORMAL")?;
+    // The syncer never catches up with a busy writer, which restarts the log itself at this many pages.
+    db.pragma_update(None, "wal_autocheckpoint", 16_384)?;
+    db.pragma_update(None, "journal_size_limit", 128 << 20)?;
+    db.set_prepared_statement_cache_capacity(32);
+    Ok(db)
+}

@@ -1,0 +1,155 @@
+//! Reads the figures as they stood at one instant.
+
+use std::path::Path;
+
+use anyhow::Context;
+use foldhash::HashMap;
+use idlewire_app::impressions::wire::Group;
+use idlewire_app::mode::Mode;
+use rusqlite::Connection;
+
+use super::tally::{self, Counts, Key, Tally};
+use super::time::{Range, Span, Time};
+use super::vitals::{self, Cohort};
+use super::{MIGRATIONS, journal};
+use crate::database;
+
+/// One read transaction. It adds the journal to the periods, so it holds every commit made before it.
+pub struct Snapshot {
+    db: Connection,
+    journal: HashMap<Time, Tally>,
+    now: Time,
+}
+
+/// The counts of a range.
+#[derive(Debug, Default)]
+pub struct Figures {
+    pub batches: u64,
+    pub total: Counts,
+    /// Every story that has a count, in order of key.
+    pub stories: Vec<(Key, Counts)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Article {
+    pub id: String,
+    pub title: String,
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+/// The whole site's counts in consecutive periods, the last of which is still running.
+#[derive(Debug)]
+pub struct Series {
+    pub span: Span,
+    pub start: Time,
+    pub periods: Vec<Counts>,
+}
+
+impl Snapshot {
+    pub fn open(path: &Path, now: Time) -> anyhow::Result<Self> {
+        let db = database::open_to_read(path, MIGRATIONS)?;
+        db.execute_batch("BEGIN")?;
+        Ok(Self { journal: journal::minutes(&db)?, db, now })
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    pub fn figures(&self, range: Range) -> anyhow::Result<Figures> {
+        let (span, since) = range.periods(self.now);
+        let last: Option<Key> = self.db.query_one("SELECT max(key) FROM stories", [], |row| row.get(0))?;
+        let mut by_key = vec![Counts::default(); last.map_or(0, |key| key as usize + 1)];
+        let mut figures = Figures::default();
+        let mut add = |batches: u64, packed: &[u8]| {
+            figures.batches += batches;
+            tally::unpack(packed, |key, counts| {
+                if let Some(sum) = by_key.get_mut(key as usize) {
+                    *sum += counts;
+                }
+            })
+        };
+        let mut select =
+            self.db.prepare("SELECT batches, tally FROM periods WHERE span = ? AND start >= ?")?;
+        let mut rows = select.query((span.seconds(), since))?;
+        while let Some(row) = rows.next()? {
+            add(tally::count(row, 0)?, row.get_ref(1)?.as_blob()?)?;
+        }
+        for (_, tally) in self.journal.iter().filter(|(minute, _)| **minute >= since) {
+            add(tally.batches, &tally.pack())?;
+        }
+        figures.stories = (0..).zip(by_key).filter(|(_, counts)| *counts != Counts::default()).collect();
+        figures.stories.iter().for_each(|(_, counts)| figures.total += *counts);
+        Ok(figures)
+    }
+
+    /// Gives stories their ids and titles.
+    pub fn articles(&self, stories: &[(Key, Counts)]) -> anyhow::Result<Vec<Article>> {
+        let mut select = self.db.prepare("SELECT id, title FROM stories WHERE key = ?")?;
+        let article = |&(key, counts): &(Key, Counts)| {
+            select.query_row([key], |row| Ok(Article { id: row.get(0)?, title: row.get(1)?, counts }))
+        };
+        stories.iter().map(article).collect::<Result<_, _>>().context("cannot read a story's title")
+    }
+
+    /// All time is shown by the day, or more finely while the store is young.
+    pub fn series(&self, range: Range) -> anyhow::Result<Series> {
+        let (span, start) = match range {
+            Range::All => self.periods_that_hold_everything()?,
+            _ => range.periods(self.now),
+        };
+        let index = |at: Time| usize::try_from((at - start).div_euclid(span.seconds())).ok();
+        let mut periods = vec![Counts::default(); index(self.now).map_or(0, |last| last + 1)];
+        for (at, counts) in self.totals(span, start)? {
+            if let Some(period) = index(at).and_then(|index| periods.get_mut(index)) {
+                *period += counts;
+            }
+        }
+        Ok(Series { span, start, periods })
+    }
+
+    pub fn cohort(&self, range: Range, group: Group, mode: Mode) -> anyhow::Result<Cohort> {
+        Ok(vitals::cohort(&self.db, group, mode, range.periods(self.now).1)?)
+    }
+
+    fn periods_that_hold_everything(&self) -> anyhow::Result<(Span, Time)> {
+        let days = self.totals(Span::Day, Time::MIN)?;
+        let everything = sum(&days);
+        for range in [Range::Hour, Range::Day, Range::Month] {
+            let (span, start) = range.periods(self.now);
+            if sum(&self.totals(span, start)?) == everything {
+                return Ok((span, start));
+            }
+        }
+        let first = days.iter().map(|(at, _)| *at).min().unwrap_or(self.now);
+        Ok((Span::Day, Span::Day.start(first)))
+    }
+
+    /// The site's counts from `since` on: each stored period of `span`, and each minute of the journal.
+    fn totals(&self, span: Span, since: Time) -> rusqlite::Result<Vec<(Time, Counts)>> {
+        let mut select = self.db.prepare_cached(
+            "SELECT start, impressions, viewable, prefetches, reads FROM periods WHERE span = ? AND start >= ?",
+        )?;
+        let stored = select.query_map((span.seconds(), since), |row| {
+            let count = |column| tally::count(row, column);
+            Ok((
+                row.get(0)?,
+                Counts {
+                    impressions: count(1)?,
+                    viewable: count(2)?,
+                    prefetches: count(3)?,
+                    reads: count(4)?,
+                },
+            ))
+        })?;
+        let recent = self.journal.iter().filter(|(minute, _)| **minute >= since);
+        stored.chain(recent.map(|(minute, tally)| Ok((*minute, tally.total())))).collect()
+    }
+}
+
+fn sum(totals: &[(Time, Counts)]) -> Counts {
+    let mut sum = Counts::default();
+    totals.iter().for_each(|(_, counts)| sum += *counts);
+    sum
+}

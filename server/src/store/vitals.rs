@@ -1,0 +1,86 @@
+//! How page views went, and the 75th percentile of each group of them.
+
+use idlewire_app::impressions::wire::{Group, Vitals};
+use idlewire_app::mode::Mode;
+use rusqlite::Connection;
+
+use super::entry::Receipt;
+use super::time::Time;
+
+/// A cohort's figures come from its latest views, up to this many.
+pub const COHORT_VIEWS: u32 = 10_000;
+
+/// The views that had one mode, and came by it in one way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cohort {
+    pub views: u64,
+    pub inp_ms: Option<Percentile>,
+    pub long_tasks: Option<Percentile>,
+    pub index_ms: Option<Percentile>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Percentile {
+    pub p75: u32,
+    /// The views that reported this figure.
+    pub samples: u64,
+}
+
+/// Keeps the report with a view's highest `seq`, in whatever order they come.
+pub fn record(
+    db: &Connection,
+    receipt: Option<&Receipt>,
+    report: &Vitals,
+    now: Time,
+) -> rusqlite::Result<()> {
+    db.prepare_cached(
+        "INSERT INTO vitals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+         ON CONFLICT (view) DO UPDATE
+         SET seq = ?2, at = ?3, mode = ?4, cohort = ?5, inp_ms = ?6, long_tasks = ?7, index_ms = ?8
+         WHERE seq < ?2",
+    )?
+    .execute((
+        receipt.map(|receipt| &receipt.view),
+        receipt.map(|receipt| receipt.seq.cast_signed()),
+        now,
+        report.mode.name(),
+        report.group.name(),
+        report.inp_ms,
+        report.long_tasks,
+        report.index_ms,
+    ))?;
+    Ok(())
+}
+
+/// Erases the names of up to `limit` views last heard from `before`, and returns how many.
+pub fn forget_views(db: &Connection, before: Time, limit: u32) -> rusqlite::Result<usize> {
+    db.prepare_cached(
+        "UPDATE vitals SET view = NULL, seq = NULL WHERE rowid IN
+         (SELECT rowid FROM vitals INDEXED BY vitals_still_named WHERE view IS NOT NULL AND at < ? LIMIT ?)",
+    )?
+    .execute((before, limit))
+}
+
+pub fn cohort(db: &Connection, group: Group, mode: Mode, since: Time) -> rusqlite::Result<Cohort> {
+    let mut select = db.prepare_cached(
+        "SELECT inp_ms, long_tasks, index_ms FROM vitals
+         WHERE cohort = ? AND mode = ? AND at >= ? ORDER BY at DESC LIMIT ?",
+    )?;
+    let mut rows = select.query((group.name(), mode.name(), since, COHORT_VIEWS))?;
+    let mut views = 0;
+    let mut columns: [Vec<u32>; 3] = Default::default();
+    while let Some(row) = rows.next()? {
+        views += 1;
+        for (index, column) in columns.iter_mut().enumerate() {
+            column.extend(row.get::<_, Option<u32>>(index)?);
+        }
+    }
+    let [inp_ms, long_tasks, index_ms] = columns.map(percentile);
+    Ok(Cohort { views, inp_ms, long_tasks, index_ms })
+}
+
+/// By nearest rank: the least value that three quarters of the samples do not exceed.
+fn percentile(mut values: Vec<u32>) -> Option<Percentile> {
+    let rank = (values.len() * 3).div_ceil(4).checked_sub(1)?;
+    Some(Percentile { p75: *values.select_nth_unstable(rank).1, samples: values.len() as u64 })
+}

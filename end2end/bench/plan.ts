@@ -1,0 +1,46 @@
+// Who is measured on what. A cell is left out only where no row of the table could use it.
+
+export const PARTS = ['load', 'scroll', 'cold', 'warm', 'memory', 'get', 'post'] as const;
+export type Part = (typeof PARTS)[number];
+
+/** From this many stories up an archive is large, and only its search is measured. */
+export const LARGE = 100_000;
+
+const SEARCH: Part[] = ['cold', 'warm'];
+const LARGE_SEARCH: Part[] = [...SEARCH, 'memory'];
+
+export const CONTENDERS = {
+  idlewire: { small: ['load', 'scroll', ...SEARCH, 'get', 'post'], large: LARGE_SEARCH },
+  // Its callback does all that the recipe's does and more, and its server is the recipe's.
+  naive: { small: ['load', ...SEARCH], large: LARGE_SEARCH },
+  recipe: { small: ['load', 'scroll', ...SEARCH, 'get', 'post'], large: LARGE_SEARCH },
+  react: { small: ['load', 'scroll', ...SEARCH], large: LARGE_SEARCH },
+  // Outside search it is the recipe.
+  ufuzzy: { small: SEARCH, large: LARGE_SEARCH },
+  // Its index takes about 90 times as long to build as uFuzzy's, and 8 times the memory.
+  flexsearch: { small: ['warm'], large: ['warm'] },
+  sqlite: { small: ['post'], large: [] },
+  // It loads no archive, so its figures stand for every size.
+  floor: { small: ['load', 'scroll', ...LARGE_SEARCH], large: LARGE_SEARCH },
+} satisfies Record<string, { small: Part[]; large: Part[] }>;
+export type Contender = keyof typeof CONTENDERS;
+
+export interface Cell {
+  contender: Contender;
+  size: number;
+  parts: Part[];
+}
+
+/** `chosen` holds `NAME` for a contender at every size, or `NAME@SIZE`. */
+export function plan(sizes: number[], chosen: string[], only: Part[]): Cell[] {
+  const cells = sizes.flatMap((size) =>
+    (Object.keys(CONTENDERS) as Contender[])
+      .filter((contender) => chosen.includes(contender) || chosen.includes(`${contender}@${size}`))
+      .map((contender) => {
+        const parts: Part[] = CONTENDERS[contender][size < LARGE ? 'small' : 'large'];
+        return { contender, size, parts: parts.filter((part) => only.includes(part)) };
+      })
+      .filter(({ parts }) => parts.length));
+  const floor = cells.find(({ contender }) => contender === 'floor');
+  return cells.filter((cell) => cell.contender !== 'floor' || cell === floor);
+}

@@ -1,0 +1,126 @@
+// Runs in the page before any of its scripts, and only records. It knows nothing but the public hooks.
+
+export interface Answer {
+  query: string;
+  total: number;
+}
+
+const log = {
+  marks: {} as Record<string, number>,
+  events: [] as { at: number; ms: number }[],
+  keys: [] as { at: number; delay: number }[],
+  frames: [] as (Answer & { at: number })[],
+  callbacks: [] as number[],
+  seen: [] as string[],
+  focused: 0,
+};
+
+const waiting = new Set<() => void>();
+const wake = () => waiting.forEach((check) => check());
+const until = (test: () => boolean) => new Promise<void>((resolve) => {
+  const check = () => test() && waiting.delete(check) && resolve();
+  waiting.add(check);
+  check();
+});
+
+const drains: (() => void)[] = [];
+function watch(type: string, record: (entry: PerformanceEntry) => void, options = {}) {
+  const observer = new PerformanceObserver((list) => {
+    list.getEntries().forEach(record);
+    wake();
+  });
+  observer.observe({ type, buffered: true, ...options });
+  drains.push(() => observer.takeRecords().forEach(record));
+}
+watch('mark', (e) => (log.marks[e.name] ??= e.startTime));
+watch('event', (e) => log.events.push({ at: e.startTime, ms: e.duration }), { durationThreshold: 16 });
+
+const UntimedObserver = IntersectionObserver;
+window.IntersectionObserver = class extends UntimedObserver {
+  constructor(callback: IntersectionObserverCallback, options?: IntersectionObserverInit) {
+    super((entries, observer) => {
+      const start = performance.now();
+      try {
+        callback.call(observer, entries, observer);
+      } finally {
+        log.callbacks.push(performance.now() - start);
+      }
+    }, options);
+  }
+};
+
+/** What the list answers, if that is final: not busy, and with its first 50 cards in place. */
+function finalAnswer(): Answer | null {
+  const list = document.querySelector<HTMLElement>('[data-results]');
+  if (list?.ariaBusy === 'true') return null;
+  const query = list?.dataset.query ?? '';
+  const total = Number(list?.dataset.total);
+  const filled = !query.trim() || list!.querySelectorAll('[data-article-id]').length >= Math.min(50, total);
+  return filled ? { query, total } : null;
+}
+
+// A fresh ResizeObserver reports after the layout of the very next frame, even if the change was made in
+// requestAnimationFrame. That frame's work is over when the next task starts: ours, or a key press.
+let painting: Answer | null = null;
+function endFrame() {
+  if (painting) log.frames.push({ ...painting, at: performance.now() });
+  painting = null;
+  wake();
+}
+const frame = new ResizeObserver(() => {
+  frame.disconnect();
+  painting = finalAnswer();
+  if (painting) void scheduler.postTask(endFrame, { priority: 'user-blocking' });
+});
+const changed = () => frame.observe(document.documentElement);
+
+addEventListener('keydown', (event) => {
+  log.keys.push({ at: event.timeStamp, delay: performance.now() - event.timeStamp });
+  endFrame();
+}, true);
+
+const cards = () => [...document.querySelectorAll('[data-article-id]')].slice(0, 500);
+
+const recorder = {
+  mark: (name: string) => until(() => name in log.marks),
+  read() {
+    for (const drain of drains) drain();
+    return log;
+  },
+  async focusAfter(mark: string) {
+    await recorder.mark(mark);
+    const attributeFilter = ['data-query', 'data-total', 'aria-busy'];
+    new MutationObserver(changed).observe(document.body, { subtree: true, childList: true, attributeFilter });
+    addEventListener('input', changed, true);
+    log.focused = performance.now();
+    document.querySelector<HTMLElement>('input[type=search]')!.focus();
+  },
+  answered: (keys: number, query: string) => until(() => {
+    const last = log.frames.at(-1);
+    return log.keys.length >= keys && last?.query === query && last.at > log.keys.at(-1)!.at;
+  }),
+  results: () => Array.from(document.querySelectorAll('[data-results] [data-article-id]'), (card) => card.textContent),
+  /** Notes which cards come half into view, to hold the page's own count against. Returns how many it watches. */
+  watchCards() {
+    const observer = new UntimedObserver((entries) => {
+      for (const { target, intersectionRatio } of entries) {
+        if (intersectionRatio < 0.5) continue;
+        observer.unobserve(target);
+        log.seen.push(target.getAttribute('data-article-id')!);
+      }
+    }, { threshold: 0.5 });
+    for (const card of cards()) observer.observe(card);
+    return cards().length;
+  },
+  /** Pixels to go until the last of the first 500 cards is in view. */
+  toScroll: () => Math.floor(cards().at(-1)!.getBoundingClientRect().bottom - innerHeight),
+  hide() {
+    Object.defineProperties(document, { visibilityState: { value: 'hidden' }, hidden: { value: true } });
+    document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+  },
+};
+
+export type Recorder = typeof recorder;
+export type Log = typeof log;
+
+Object.assign(window, { benchRecorder: recorder });

@@ -2,6 +2,7 @@
 
 pub mod catalogue;
 pub mod database;
+pub mod feeds;
 pub mod ingest;
 pub mod store;
 pub mod story;

@@ -1,0 +1,68 @@
+//! Where feeds come from: files, folders and URLs.
+
+pub mod local;
+pub mod remote;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use url::Url;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::formats::without_secrets;
+use super::text::line;
+
+#[derive(Clone, PartialEq)]
+pub enum Source {
+    /// A file or a folder, by its absolute path.
+    Local(PathBuf),
+    Remote(Url),
+}
+
+/// One document to read: a file or a URL.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// Its name in the archive.
+    pub key: String,
+    /// Its name for people, which holds no secret.
+    pub name: String,
+}
+
+impl Source {
+    /// In the order given, without repeats.
+    pub fn parse_all(sources: &[String]) -> anyhow::Result<Vec<Self>> {
+        let mut parsed = Vec::new();
+        for (position, source) in (1..).zip(sources) {
+            // The text may hold a password, so an error names its position.
+            let source = Self::parse(source).with_context(|| format!("cannot use feed number {position}"))?;
+            if !parsed.contains(&source) {
+                parsed.push(source);
+            }
+        }
+        Ok(parsed)
+    }
+
+    fn parse(source: &str) -> anyhow::Result<Self> {
+        if !source.contains("://") {
+            return Ok(Self::Local(std::path::absolute(source)?.components().collect()));
+        }
+        let url = Url::parse(source).context("it is not a valid URL")?;
+        ensure!(matches!(url.scheme(), "http" | "https"), "a URL must start with http:// or https://");
+        Ok(Self::Remote(url))
+    }
+}
+
+impl Label {
+    pub fn of_path(path: &std::path::Path) -> Self {
+        let key = path.display().to_string();
+        Self { name: line(&key, usize::MAX), key }
+    }
+
+    pub fn of_url(url: &Url) -> Self {
+        let query = if url.query().is_some() { "?…" } else { "" };
+        Self {
+            key: format!("url:{:032x}", xxh3_128(url.as_str().as_bytes())),
+            name: format!("{}{query}", without_secrets(url.clone())),
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Reads what it needs from HTML with the tokeniser alone: it builds no tree, and stops once it has enough.
+
+use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow;
+
+use foldhash::HashMap;
+use html5ever::tokenizer::states::RawKind;
+use html5ever::tokenizer::{
+    BufferQueue, StartTag, Tag, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
+};
+
+use super::Line;
+
+/// Elements whose content is not for reading.
+pub const HIDDEN: [&str; 9] =
+    ["script", "style", "iframe", "noembed", "noframes", "title", "textarea", "select", "template"];
+
+/// How much HTML the tokeniser is given between checks of whether to stop.
+const STEP_BYTES: usize = 512;
+/// The tokeniser compares each attribute of a tag with all before it, so a scan gives up on a tag this long.
+const MAX_TAG_SEPARATORS: usize = 8_192;
+/// Building a tree takes time in proportion to the number of tags times their depth.
+const MAX_TAGS: usize = 20_000;
+const MAX_DEPTH: usize = 200;
+
+/// The start of the text, on one line.
+pub fn line(html: &str, max_chars: usize) -> String {
+    let mut line = Line::new(max_chars);
+    read(html, |text| {
+        line.push(text);
+        if line.room == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    line.text
+}
+
+/// All of the text, with blank lines between its blocks.
+pub fn paragraphs(html: &str) -> String {
+    let mut paragraphs = String::new();
+    read(html, |text| {
+        paragraphs.push_str(text);
+        ControlFlow::Continue(())
+    });
+    paragraphs
+}
+
+/// What `&name;` stands for in HTML. An unknown name stays as it was written.
+pub fn decode_entity(name: &str) -> String {
+    paragraphs(&format!("&{name};"))
+}
+
+/// The address of the first image that is not a tracking pixel, an icon or an emoji.
+pub fn first_image(html: &str) -> Option<String> {
+    let start = html.find("<img").or_else(|| html.find("<IMG"))?;
+    let mut found = None;
+    scan(&html[start..], |token| {
+        if let Token::TagToken(tag) = token
+            && &*tag.name == "img"
+            && let Some(source) = attribute(tag, "src").filter(|source| is_picture(tag, source))
+        {
+            found = Some(source.to_owned());
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    });
+    found
+}
+
+/// The address in a `<base>` that opens the text.
+pub fn base(html: &str) -> Option<String> {
+    let mut base = None;
+    scan(html, |token| {
+        if let Token::TagToken(tag) = token
+            && &*tag.name == "base"
+        {
+            base = attribute(tag, "href").map(str::to_owned);
+        }
+        ControlFlow::Break(())
+    });
+    base
+}
+
+/// Whether a tree can be built from this quickly.
+pub fn is_tame(html: &str) -> bool {
+    if html.matches('<').count() > MAX_TAGS {
+        return false;
+    }
+    let mut open = HashMap::default();
+    let mut depth = 0;
+    scan(html, |token| {
+        if let Token::TagToken(tag) = token
+            && !closes_itself(&tag.name)
+        {
+            let count = open.entry(tag.name.clone()).or_insert(0_usize);
+            if tag.kind == StartTag {
+                (*count, depth) = (*count + 1, depth + 1);
+            } else if *count > 0 {
+                (*count, depth) = (*count - 1, depth - 1);
+            }
+        }
+        if depth > MAX_DEPTH { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })
+}
+
+fn closes_itself(name: &str) -> bool {
+    matches!(name, "br" | "dd" | "dt" | "hr" | "img" | "li" | "p" | "source" | "td" | "th" | "tr" | "wbr")
+}
+
+fn is_picture(image: &Tag, source: &str) -> bool {
+    let is_tiny = |side| {
+        attribute(image, side)
+            .and_then(|pixels| pixels.trim_end_matches("px").parse::<u32>().ok())
+            .is_some_and(|pixels| pixels < 50)
+    };
+    let is_emoji = attribute(image, "class").is_some_and(|c| c.contains("emoji") || c.contains("smiley"));
+    // FeedBurner puts its counters and share buttons under `/~r/` and `/~ff/`, without a size.
+    let is_button = source.contains("/~r/") || source.contains("/~ff/");
+    !(source.is_empty() || source.starts_with("data:") || is_emoji || is_button)
+        && !(is_tiny("width") || is_tiny("height"))
+}
+
+fn attribute<'a>(tag: &'a Tag, name: &str) -> Option<&'a str> {
+    tag.attrs.iter().find(|attribute| &*attribute.name.local == name).map(|attribute| attribute.value.trim())
+}
+
+/// Visits the readable text, with a blank line wherever a block starts or ends.
+fn read(html: &str, mut visit: impl FnMut(&str) -> ControlFlow<()>) {
+    const BLOCKS: [&str; 27] = [
+        "article",
+        "aside",
+        "blockquote",
+        "br",
+        "center",
+        "dd",
+        "div",
+        "dt",
+        "figcaption",
+        "figure",
+        "footer",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "header",
+        "hr",
+        "li",
+        "ol",
+        "p",
+        "pre",
+        "section",
+        "td",
+        "th",
+        "ul",
+    ];
+    let mut is_hidden = false;
+    scan(html, |token| match token {
+        Token::CharacterTokens(text) if !is_hidden => visit(text),
+        Token::TagToken(tag) => {
+            is_hidden = hides_content(tag);
+            if BLOCKS.contains(&&*tag.name) { visit("\n\n") } else { ControlFlow::Continue(()) }
+        }
+        _ => ControlFlow::Continue(()),
+    });
+}
+
+fn hides_content(tag: &Tag) -> bool {
+    tag.kind == StartTag && !tag.self_closing && HIDDEN.contains(&&*tag.name)
+}
+
+/// Visits tokens until told to stop. Returns whether it reached the end.
+fn scan(mut html: &str, visit: impl FnMut(&Token) -> ControlFlow<()>) -> bool {
+    let sink = Sink { visit: RefCell::new(visit), stopped: Cell::new(false), separators: Cell::new(0) };
+    let tokeniser = Tokenizer::new(sink, TokenizerOpts::default());
+    let (sink, input) = (&tokeniser.sink, BufferQueue::default());
+    while !html.is_empty() {
+        let step;
+        (step, html) = html.split_at(html.ceil_char_boundary(STEP_BYTES));
+        let separators = step.bytes().filter(|byte| *byte <= b' ' || b"/\"'".contains(byte)).count();
+        sink.separators.set(sink.separators.get() + separators);
+        input.push_back(step.into());
+        // The sink never pauses the tokeniser, so this consumes the whole step.
+        let _ = tokeniser.feed(&input);
+        if sink.stopped.get() || sink.separators.get() > MAX_TAG_SEPARATORS {
+            return false;
+        }
+    }
+    tokeniser.end();
+    true
+}
+
+struct Sink<F> {
+    visit: RefCell<F>,
+    stopped: Cell<bool>,
+    /// How many characters that could end an attribute have passed since the last token.
+    separators: Cell<usize>,
+}
+
+impl<F: FnMut(&Token) -> ControlFlow<()>> TokenSink for Sink<F> {
+    type Handle = ();
+
+    fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
+        if self.stopped.get() || matches!(token, Token::ParseError(_)) {
+            return TokenSinkResult::Continue;
+        }
+        self.separators.set(0);
+        self.stopped.set(self.visit.borrow_mut()(&token).is_break());
+        match token {
+            Token::TagToken(tag) if hides_content(&tag) => TokenSinkResult::RawData(RawKind::Rawtext),
+            _ => TokenSinkResult::Continue,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Turns a feed's text, plain or HTML, into the one-line fields and the safe body of a story.
+
+mod article;
+mod html;
+
+pub use article::{article_html, with_base};
+pub use html::{decode_entity, first_image};
+
+/// A headline is cut here, in characters.
+pub const TITLE_CHARS: usize = 500;
+
+/// Text as a feed gave it.
+#[derive(Debug)]
+pub enum Text {
+    Plain(String),
+    Html(String),
+    /// An RSS title or category, which publishers write both ways. Entities are decoded and elements that are
+    /// closed count as markup, but the brackets in `Vec<T>` are text.
+    Loose(String),
+}
+
+impl Text {
+    pub fn source(&self) -> &str {
+        let (Self::Plain(source) | Self::Html(source) | Self::Loose(source)) = self;
+        source
+    }
+
+    /// Plain text on one line, of at most `max_chars` characters.
+    pub fn line(&self, max_chars: usize) -> String {
+        match self {
+            Self::Html(source) if has_markup(source) => html::line(source, max_chars),
+            Self::Loose(source) if has_markup(source) => html::line(&escape_lone_tags(source), max_chars),
+            _ => line(self.source(), max_chars),
+        }
+    }
+}
+
+fn has_markup(source: &str) -> bool {
+    source.contains('<') || source.contains('&')
+}
+
+/// Plain text on one line, of at most `max_chars` characters.
+pub fn line(text: &str, max_chars: usize) -> String {
+    let mut line = Line::new(max_chars);
+    line.text.reserve_exact(text.len().min(max_chars));
+    line.push(text);
+    line.text
+}
+
+fn escape_lone_tags(source: &str) -> String {
+    // Each bracket searches the whole text, so the text must be short.
+    let source = line(source, 4 * TITLE_CHARS);
+    let lower_case = source.to_ascii_lowercase();
+    let mut pieces = source.split('<');
+    let mut escaped = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let name = piece.trim_start_matches('/').split([' ', '/', '>']).next().unwrap_or_default();
+        let name = name.to_ascii_lowercase();
+        let is_tag = matches!(name.as_str(), "br" | "img") || lower_case.contains(&format!("</{name}>"));
+        escaped.push_str(if is_tag { "<" } else { "&lt;" });
+        escaped.push_str(piece);
+    }
+    escaped
+}
+
+/// Collects words with single spaces between them and no control characters, until it is full.
+struct Line {
+    text: String,
+    room: usize,
+    space_is_due: bool,
+}
+
+impl Line {
+    fn new(max_chars: usize) -> Self {
+        Self { text: String::new(), room: max_chars, space_is_due: false }
+    }
+
+    fn push(&mut self, text: &str) {
+        for character in text.chars() {
+            if character.is_whitespace() {
+                self.space_is_due = !self.text.is_empty();
+            } else if !character.is_control() && character != '\u{feff}' {
+                let needed = 1 + usize::from(self.space_is_due);
+                if self.room < needed {
+                    self.room = 0;
+                    return;
+                }
+                if std::mem::take(&mut self.space_is_due) {
+                    self.text.push(' ');
+                }
+                self.text.push(character);
+                self.room -= needed;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

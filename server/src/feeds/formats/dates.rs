@@ -30,7 +30,10 @@ fn loose(text: &str) -> Option<DateTime<FixedOffset>> {
     if text.len() > 80 {
         return None;
     }
-    let (date, rest) = year_first(text).or_else(|| with_month_name(text))?;
+    if let Ok(date) = DateTime::parse_from_str(text, "%a %b %e %T %z %Y") {
+        return Some(date);
+    }
+    let (date, rest) = in_numbers(text).or_else(|| with_month_name(text))?;
     let rest = rest.trim_start_matches([' ', ',', 'T', '-']).trim_start_matches("at ");
     let (time, zone) = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"]
         .iter()
@@ -39,11 +42,11 @@ fn loose(text: &str) -> Option<DateTime<FixedOffset>> {
     date.and_time(time).and_local_timezone(offset(zone.trim())?).single()
 }
 
-fn year_first(text: &str) -> Option<(NaiveDate, &str)> {
-    text.get(..4).filter(|year| year.bytes().all(|byte| byte.is_ascii_digit()))?;
-    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d"]
-        .iter()
-        .find_map(|form| NaiveDate::parse_and_remainder(text, form).ok())
+fn in_numbers(text: &str) -> Option<(NaiveDate, &str)> {
+    let starts_with_year = text.get(..4)?.bytes().all(|byte| byte.is_ascii_digit());
+    // Wherever dates are written with dots, the day comes before the month.
+    let forms: &[&str] = if starts_with_year { &["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d"] } else { &["%d.%m.%Y"] };
+    forms.iter().find_map(|form| NaiveDate::parse_and_remainder(text, form).ok())
 }
 
 /// Reads `Tue, 5 March 2024` and `March 5th, 2024`. The weekday is ignored: it is often wrong or translated.

@@ -5,24 +5,14 @@ use encoding_rs::Encoding;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-/// Enough for the detector, which is slow, to tell encodings apart.
-const SAMPLE_BYTES: usize = 1 << 20;
-
-/// Decodes by the byte order mark, else as UTF-8 if it is that, else as declared, else as the detector finds.
-/// Lines end in `\n`.
+/// Text that is not UTF-8 goes by its byte order mark, its XML declaration or the server's `charset`. With none of
+/// them, `chardetng` names the encoding.
 pub fn text(bytes: Vec<u8>, charset: Option<&str>) -> String {
-    let mut text = String::from_utf8(bytes).unwrap_or_else(|error| {
+    String::from_utf8(bytes).unwrap_or_else(|error| {
         let bytes = error.as_bytes();
-        let encoding = declared(bytes).or_else(|| Encoding::for_label(charset?.as_bytes()));
-        encoding.unwrap_or_else(|| detected(bytes)).decode(bytes).0.into_owned()
-    });
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n");
-    }
-    if text.contains('\r') { text.replace('\r', "\n") } else { text }
+        let named = declared(bytes).or_else(|| Encoding::for_label(charset?.as_bytes()));
+        named.unwrap_or_else(|| detected(bytes)).decode(bytes).0.into_owned()
+    })
 }
 
 fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
@@ -34,8 +24,7 @@ fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 fn detected(bytes: &[u8]) -> &'static Encoding {
-    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(2);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[start..bytes.len().min(start + SAMPLE_BYTES)], false);
-    detector.guess(None, Utf8Detection::Allow)
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
 }

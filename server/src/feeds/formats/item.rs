@@ -5,21 +5,20 @@ use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Document, Entry};
-use crate::feeds::text::{TITLE_CHARS, Text, first_image, line, with_base};
+use crate::feeds::text::{MAX_URL_BYTES, TITLE_CHARS, Text, first_image, line, web_url, with_base};
 use crate::story::{Body, SUMMARY_CHARS, Story};
 
 /// The longest section, byline or name of a feed, in characters.
 const NAME_CHARS: usize = 120;
 /// The longest headline that is made from a story's text, in characters.
 const MADE_TITLE_CHARS: usize = 80;
-const MAX_URL_BYTES: usize = 2_048;
 
 pub struct Feed {
     pub id: Option<String>,
     pub title: Option<Text>,
     pub own_link: Option<String>,
     pub home_link: Option<String>,
-    pub author: Option<String>,
+    pub author: Option<Text>,
     pub language: Option<String>,
     pub items: Vec<Item>,
 }
@@ -31,7 +30,7 @@ pub struct Item {
     pub body: Option<Text>,
     pub category: Option<Text>,
     pub published: Option<DateTime<Utc>>,
-    pub author: Option<String>,
+    pub author: Option<Text>,
     pub language: Option<String>,
     pub link: Option<String>,
     pub picture: Option<String>,
@@ -55,7 +54,7 @@ impl Feed {
         let own = self.own_link.as_deref().and_then(|link| web_url(link, address));
         let inherited = Inherited {
             section: if title.is_empty() { "News".into() } else { title.clone() },
-            author: self.author.as_deref().and_then(name),
+            author: self.author.and_then(name),
             language: self.language.as_deref().and_then(language),
             base: home.clone().or_else(|| address.cloned()).or(own.map(without_secrets)),
             home,
@@ -103,14 +102,13 @@ impl Item {
         let guid = self.guid.as_deref().map(str::trim).filter(|guid| !guid.is_empty());
         let own_page = link.as_ref().filter(|link| Some(*link) != feed.home.as_ref());
         let key = guid.or(own_page.map(Url::as_str)).map(|key| xxh3_64(key.as_bytes()));
-        let section = self.category.map(|category| category.line(NAME_CHARS)).filter(|s| !s.is_empty());
         let story = Story {
             id: String::new(),
             title,
             summary,
-            section: section.unwrap_or_else(|| feed.section.clone()),
+            section: self.category.and_then(name).unwrap_or_else(|| feed.section.clone()),
             published: self.published,
-            author: self.author.as_deref().and_then(name).or_else(|| feed.author.clone()),
+            author: self.author.and_then(name).or_else(|| feed.author.clone()),
             language: self.language.as_deref().and_then(language).or_else(|| feed.language.clone()),
             link: link.map(String::from),
             picture: picture.map(String::from),
@@ -118,14 +116,6 @@ impl Item {
         };
         Some(Entry { key, story: story.into() })
     }
-}
-
-/// `address` as an absolute `http` or `https` URL.
-pub fn web_url(address: &str, base: Option<&Url>) -> Option<Url> {
-    if address.trim().is_empty() || address.len() > MAX_URL_BYTES {
-        return None;
-    }
-    Url::options().base_url(base).parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 /// `url` without the parts that may hold a password or a token.
@@ -144,8 +134,8 @@ fn title_from(text: &str) -> String {
     format!("{}…", text[..end].trim_end_matches([' ', ',', '.', ';', ':']))
 }
 
-fn name(text: &str) -> Option<String> {
-    Some(line(text, NAME_CHARS)).filter(|name| !name.is_empty())
+fn name(text: Text) -> Option<String> {
+    Some(text.line(NAME_CHARS)).filter(|name| !name.is_empty())
 }
 
 fn language(tag: &str) -> Option<String> {

@@ -124,9 +124,10 @@ fn first(value: Value, read: impl Fn(Value) -> Option<String>) -> Option<String>
     }
 }
 
-fn author(value: Value) -> Option<String> {
-    first(value, |author| match author {
+fn author(value: Value) -> Option<Text> {
+    let name = first(value, |author| match author {
         Value::Object(mut author) => text(author.remove("name")?),
         name => text(name),
-    })
+    });
+    name.map(Text::Plain)
 }

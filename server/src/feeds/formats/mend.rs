@@ -9,9 +9,8 @@ use quick_xml::events::BytesStart;
 use url::Url;
 
 use super::NotAFeed;
-use super::item::web_url;
 use super::xml_reader::{XmlReader, attribute, attributes};
-use crate::feeds::text::line;
+use crate::feeds::text::{line, web_url};
 
 const BATCH_ITEMS: usize = 200;
 
@@ -41,17 +40,20 @@ pub struct Extras {
     pub language: Option<String>,
     /// The widest picture, and its width.
     pub picture: Option<(u32, String)>,
-    /// A video's or an episode's description.
+    /// A video's, an episode's or a paper's description.
     pub caption: Option<String>,
+    /// From other vocabularies, for an item with none in its own.
+    pub other_title: Option<String>,
+    pub other_link: Option<String>,
 }
 
 /// Calls `read` with each batch of items as a document of its own. Returns one more document, with the
-/// feed's own fields, and the feed's `xml:lang`.
+/// feed's own fields, and the rest of what the feed says of itself.
 pub fn mend(
     source: &str,
     address: Option<&Url>,
     read: impl FnMut(&str, Vec<Extras>) -> anyhow::Result<()>,
-) -> anyhow::Result<(String, Option<String>)> {
+) -> anyhow::Result<(String, Extras)> {
     let mut reader = XmlReader::new(source);
     let root = reader.child(None)?.ok_or_else(|| NotAFeed("it has no elements".into()))?;
     let is_atom = match root.local_name().as_ref() {
@@ -66,7 +68,7 @@ pub fn mend(
     mender.enter(&root, &mut feed);
     mender.fields(&root, &mut head, &mut feed)?;
     mender.flush()?;
-    Ok(([open, &head, close].concat(), feed.language))
+    Ok(([open, &head, close].concat(), feed))
 }
 
 struct Mender<'a, F> {
@@ -134,6 +136,9 @@ impl<F: FnMut(&str, Vec<Extras>) -> anyhow::Result<()>> Mender<'_, F> {
                     offer_picture(element, extras);
                 }
                 write_empty(out, either("link", "atom:link"), element, ["href", "rel"]);
+                if attribute(element, "rel").is_none_or(|relation| relation == "alternate") {
+                    extras.other_link = extras.other_link.take().or_else(|| attribute(element, "href"));
+                }
                 return Ok(());
             }
             ("", "category") if self.is_atom => {
@@ -143,12 +148,22 @@ impl<F: FnMut(&str, Vec<Extras>) -> anyhow::Result<()>> Mender<'_, F> {
             _ if text.is_empty() => return Ok(()),
             ("", "author" | "name") | ("atom", "name") | ("dc", "creator") => {
                 let [open, close] = if self.is_atom { ["<name>", "</name>"] } else { ["", ""] };
-                if let Some(name) = without_address(text) {
+                // Some RSS holds Atom's form of a person.
+                let inner = text.split_once("<name>").and_then(|(_, rest)| rest.split_once("</name>"));
+                if let Some(name) = without_address(inner.map_or(text, |(name, _)| name)) {
                     out.extend(["<author>", open, &minimal_escape(name), close, "</author>"]);
                 }
                 return Ok(());
             }
-            ("media", "description") | ("itunes", "summary") => {
+            ("dc" | "media" | "itunes" | "atom", "title") => {
+                extras.other_title.get_or_insert_with(|| text.into());
+                return Ok(());
+            }
+            ("", "image") if text.starts_with("http") => {
+                extras.picture.get_or_insert_with(|| (0, text.into()));
+                return Ok(());
+            }
+            ("dc" | "media", "description") | ("itunes", "summary") => {
                 extras.caption.get_or_insert_with(|| text.into());
                 return Ok(());
             }
@@ -157,10 +172,9 @@ impl<F: FnMut(&str, Vec<Extras>) -> anyhow::Result<()>> Mender<'_, F> {
                 return Ok(());
             }
             ("", name @ ("title" | "link" | "category")) => name,
-            ("dc", "title") if !out.contains("<title") => "title",
             ("dc", "subject") if !self.is_atom => "category",
             ("", "guid" | "id") => either("id", "guid"),
-            ("" | "atom", "summary") | ("" | "dc", "description") => either("summary", "description"),
+            ("" | "atom", "summary") | ("", "description") => either("summary", "description"),
             ("" | "atom", "content") | ("" | "content", "encoded") if is_text(&kind) => {
                 self.enter(element, extras);
                 either("content", "content:encoded")

@@ -61,9 +61,10 @@ impl std::error::Error for NotAFeed {}
 
 pub fn parse(bytes: Vec<u8>, origin: &Origin) -> anyhow::Result<Document> {
     let text = decode::text(bytes, origin.charset.as_deref());
-    let feed = match text.trim_start().chars().next() {
-        Some('<') => xml::parse(&text, origin.url.as_ref())?,
-        Some('{') => json::parse(text.trim_start())?,
+    let source = text.trim_start_matches('\u{feff}');
+    let feed = match source.trim_start().chars().next() {
+        Some('<') => xml::parse(source, origin.url.as_ref())?,
+        Some('{') => json::parse(source)?,
         Some(_) => return Err(NotAFeed("it starts with neither `<` nor `{`".into()).into()),
         None => return Err(NotAFeed("it is empty".into()).into()),
     };

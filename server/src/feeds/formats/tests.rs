@@ -75,6 +75,23 @@ fn older_dialects_are_read() {
 }
 
 #[test]
+fn other_vocabularies_fill_in_what_an_rss_item_lacks_and_override_nothing() {
+    let borrowed = r#"<media:title>Film</media:title><dc:description>&lt;p&gt;About&lt;/p&gt;</dc:description>
+        <atom:link href="/film"/><image>https://courier.example/still.jpg</image>
+        <author><name>Desk &amp; Co</name><email>desk@courier.example</email></author>"#;
+    let story = &stories(rss(borrowed))[0];
+    assert_eq!((&*story.title, &*story.summary), ("Film", "About"));
+    assert_eq!(story.link.as_deref(), Some("https://courier.example/film"));
+    assert_eq!(story.picture.as_deref(), Some("https://courier.example/still.jpg"));
+    assert_eq!(story.author.as_deref(), Some("Desk & Co"));
+
+    let own = "<title>Own &#1071;&#146;s</title><description>Text</description><link>/own</link>";
+    let story = &stories(rss(&format!("{own}{borrowed}")))[0];
+    assert_eq!((&*story.title, &*story.summary), ("Own Я’s", "Text"));
+    assert_eq!(story.link.as_deref(), Some("https://courier.example/own"));
+}
+
+#[test]
 fn json_feed_titles_are_plain_and_odd_types_are_tolerated() {
     let stories = stories(
         r#"{"title": "Wire", "items": [
@@ -131,6 +148,8 @@ fn dates_are_read_in_the_forms_that_feeds_use() {
         "2024-03-05T15:04:00+01:00",
         "2024-03-05T15:04+0100",
         "2024/03/05 14:04:00",
+        "05.03.2024 17:04 MSK",
+        "Tue Mar 05 15:04:00 +0100 2024",
         "Tue, 05 Mar 2024 14:04:00 GMT",
         "Friday, 5 March 24 9:04 EST",
         "mar, 05 mar 2024 15:04:00 CET",

@@ -18,7 +18,7 @@ pub fn parse(source: &str, address: Option<&Url>) -> anyhow::Result<Feed> {
     let parse = |xml: &str| parser.parse(xml.as_bytes()).context("invalid feed");
 
     let mut items = Vec::new();
-    let (head, language) = mend(source, address, |xml, extras| {
+    let (head, extras) = mend(source, address, |xml, extras| {
         let batch = parse(xml)?;
         let is_atom = batch.feed_type == FeedType::Atom;
         items.extend(
@@ -29,11 +29,14 @@ pub fn parse(source: &str, address: Option<&Url>) -> anyhow::Result<Feed> {
     let head = parse(&head)?;
     Ok(Feed {
         id: Some(head.id),
-        title: head.title.map(|title| text(title, head.feed_type == FeedType::Atom)),
+        title: head
+            .title
+            .map(|title| text(title, head.feed_type == FeedType::Atom))
+            .or(extras.other_title.map(Text::Loose)),
         own_link: link(&head.links, "self"),
         home_link: link(&head.links, "alternate"),
         author: byline(head.authors),
-        language: head.language.or(language),
+        language: extras.language,
         items,
     })
 }
@@ -43,8 +46,8 @@ fn item(entry: model::Entry, extras: Extras, is_atom: bool) -> Item {
     let mut categories = entry.categories.into_iter().map(|category| category.label.unwrap_or(category.term));
     Item {
         guid: Some(entry.id).filter(|id| !id.trim().is_empty()).or(extras.about),
-        title: entry.title.map(|title| text(title, is_atom)),
-        summary: entry.summary.map(|summary| text(summary, is_atom)).or(extras.caption.map(Text::Plain)),
+        title: entry.title.map(|title| text(title, is_atom)).or(extras.other_title.map(Text::Loose)),
+        summary: entry.summary.map(|summary| text(summary, is_atom)).or(extras.caption.map(caption)),
         body: entry.content.and_then(|content| {
             Some(if content.content_type.subty() == "html" { Text::Html } else { Text::Plain }(content.body?))
         }),
@@ -52,7 +55,7 @@ fn item(entry: model::Entry, extras: Extras, is_atom: bool) -> Item {
         published: entry.published.or(entry.updated),
         author: byline(entry.authors),
         language: extras.language,
-        link: link(&entry.links, "alternate"),
+        link: link(&entry.links, "alternate").or(extras.other_link),
         picture: extras.picture.map(|(_, url)| url),
         base: extras.base.map(Box::new),
     }
@@ -66,14 +69,19 @@ fn text(text: model::Text, is_atom: bool) -> Text {
     }
 }
 
+/// Their vocabularies call captions plain text, and many hold HTML all the same.
+fn caption(text: String) -> Text {
+    if text.contains("</") { Text::Html(text) } else { Text::Plain(text) }
+}
+
 fn link(links: &[Link], relation: &str) -> Option<String> {
     let matches =
         |link: &&Link| link.rel.as_deref().unwrap_or("alternate") == relation && !link.href.is_empty();
     links.iter().find(matches).map(|link| link.href.clone())
 }
 
-fn byline(people: Vec<Person>) -> Option<String> {
+fn byline(people: Vec<Person>) -> Option<Text> {
     let mut names: Vec<_> = people.into_iter().filter_map(|person| person.name).collect();
     names.dedup();
-    (!names.is_empty()).then(|| names.join(", "))
+    (!names.is_empty()).then(|| Text::Loose(names.join(", ")))
 }

@@ -6,7 +6,7 @@ use anyhow::{anyhow, bail, ensure};
 use foldhash::HashMap;
 use quick_xml::Reader;
 use quick_xml::escape::{partial_escape, resolve_xml_entity, unescape};
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::{BytesRef, BytesStart, Event};
 
 use crate::feeds::text::{decode_entity, line};
 
@@ -69,9 +69,9 @@ impl<'a> XmlReader<'a> {
         while !std::mem::take(&mut self.is_empty) {
             let stays_escaped = is_xhtml || content.has_elements;
             match self.event()? {
-                Event::Text(piece) => text.push_str(&piece),
-                Event::CData(piece) if is_xhtml => text.push_str(&partial_escape(&*piece)),
-                Event::CData(piece) => text.push_str(&piece),
+                Event::Text(piece) => text.push_str(&piece.xml10_content()),
+                Event::CData(piece) if is_xhtml => text.push_str(&partial_escape(piece.xml10_content())),
+                Event::CData(piece) => text.push_str(&piece.xml10_content()),
                 Event::GeneralRef(name) if stays_escaped => {
                     text.push_str(&partial_escape(self.entity(&name)?))
                 }
@@ -135,6 +135,12 @@ impl<'a> XmlReader<'a> {
     fn entity(&mut self, name: &str) -> anyhow::Result<Cow<'static, str>> {
         if let Some(text) = resolve_xml_entity(name) {
             return Ok(text.into());
+        }
+        // Some feeds write all their text as numbers. HTML takes those of control codes for Windows-1252.
+        if let Ok(Some(character)) = BytesRef::new(name).resolve_char_ref()
+            && !character.is_control()
+        {
+            return Ok(character.to_string().into());
         }
         match self.entities.get(name) {
             Some(Some(text)) => {

@@ -72,7 +72,8 @@ pub async fn fetch(client: &Client, url: &Url, stamp: &str) -> anyhow::Result<Op
     let header =
         |name| response.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let stamp = [header(ETAG), header(LAST_MODIFIED)].join("\n");
-    let charset = header(CONTENT_TYPE).split_once("charset=").map(|(_, name)| name.trim_matches('"').into());
+    let charset = header(CONTENT_TYPE).split([';', ' ']).find_map(|part| part.strip_prefix("charset="));
+    let charset = charset.map(|name| name.trim_matches('"').into());
     let origin = Origin { url: Some(without_secrets(response.url().clone())), charset };
     let check = |length| {
         ensure!(length <= MAX_BYTES as u64, "it is larger than {} MiB", MAX_BYTES >> 20);

@@ -2,6 +2,7 @@
 
 mod files;
 mod ids;
+mod stored_format;
 mod urls;
 
 use std::path::Path;

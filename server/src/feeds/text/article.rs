@@ -7,7 +7,7 @@ use ammonia::Builder;
 use quick_xml::escape::{escape, partial_escape};
 use url::Url;
 
-use super::{html, line};
+use super::{html, line, rehearsal, web_url};
 use crate::story::{Body, Story};
 
 const SCHEMES: [&str; 4] = ["http", "https", "mailto", "tel"];
@@ -16,9 +16,9 @@ const SCHEMES: [&str; 4] = ["http", "https", "mailto", "tel"];
 pub fn article_html(story: &Story) -> String {
     match &story.body {
         Body::Text(text) => paragraphs(text),
-        Body::Html(source) if html::is_tame(source) => {
-            let base = html::base(source).or_else(|| story.link.clone());
-            sanitise(source, base.and_then(|base| Url::parse(&base).ok()))
+        Body::Html(source) if rehearsal::is_cheap(source) => {
+            let link = story.link.as_deref().and_then(|link| Url::parse(link).ok());
+            sanitise(source, html::base(source).and_then(|base| web_url(&base, link.as_ref())).or(link))
         }
         Body::Html(source) => paragraphs(&html::paragraphs(source)),
     }
@@ -40,6 +40,8 @@ fn sanitise(source: &str, base: Option<Url>) -> String {
         .rm_tags(["area", "article", "map", "nav"])
         .add_tags(["tfoot"])
         .add_clean_content_tags(html::HIDDEN)
+        // Its content is parsed as text, which would show as markup.
+        .add_clean_content_tags(["noscript"])
         .add_generic_attributes(["dir"])
         .url_schemes(HashSet::from(SCHEMES))
         .attribute_filter(move |_, attribute, value| match attribute {

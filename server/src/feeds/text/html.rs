@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
-use foldhash::HashMap;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{
     BufferQueue, StartTag, Tag, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
@@ -18,10 +17,7 @@ pub const HIDDEN: [&str; 9] =
 /// How much HTML the tokeniser is given between checks of whether to stop.
 const STEP_BYTES: usize = 512;
 /// The tokeniser compares each attribute of a tag with all before it, so a scan gives up on a tag this long.
-const MAX_TAG_SEPARATORS: usize = 8_192;
-/// Building a tree takes time in proportion to the number of tags times their depth.
-const MAX_TAGS: usize = 20_000;
-const MAX_DEPTH: usize = 200;
+pub const MAX_TAG_SEPARATORS: usize = 16_384;
 
 /// The start of the text, on one line.
 pub fn line(html: &str, max_chars: usize) -> String {
@@ -79,32 +75,6 @@ pub fn base(html: &str) -> Option<String> {
     base
 }
 
-/// Whether a tree can be built from this quickly.
-pub fn is_tame(html: &str) -> bool {
-    if html.matches('<').count() > MAX_TAGS {
-        return false;
-    }
-    let mut open = HashMap::default();
-    let mut depth = 0;
-    scan(html, |token| {
-        if let Token::TagToken(tag) = token
-            && !closes_itself(&tag.name)
-        {
-            let count = open.entry(tag.name.clone()).or_insert(0_usize);
-            if tag.kind == StartTag {
-                (*count, depth) = (*count + 1, depth + 1);
-            } else if *count > 0 {
-                (*count, depth) = (*count - 1, depth - 1);
-            }
-        }
-        if depth > MAX_DEPTH { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })
-}
-
-fn closes_itself(name: &str) -> bool {
-    matches!(name, "br" | "dd" | "dt" | "hr" | "img" | "li" | "p" | "source" | "td" | "th" | "tr" | "wbr")
-}
-
 fn is_picture(image: &Tag, source: &str) -> bool {
     let is_tiny = |side| {
         attribute(image, side)
@@ -124,69 +94,52 @@ fn attribute<'a>(tag: &'a Tag, name: &str) -> Option<&'a str> {
 
 /// Visits the readable text, with a blank line wherever a block starts or ends.
 fn read(html: &str, mut visit: impl FnMut(&str) -> ControlFlow<()>) {
-    const BLOCKS: [&str; 27] = [
-        "article",
-        "aside",
-        "blockquote",
-        "br",
-        "center",
-        "dd",
-        "div",
-        "dt",
-        "figcaption",
-        "figure",
-        "footer",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "li",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "td",
-        "th",
-        "ul",
-    ];
     let mut is_hidden = false;
     scan(html, |token| match token {
         Token::CharacterTokens(text) if !is_hidden => visit(text),
         Token::TagToken(tag) => {
             is_hidden = hides_content(tag);
-            if BLOCKS.contains(&&*tag.name) { visit("\n\n") } else { ControlFlow::Continue(()) }
+            if breaks_line(&tag.name) { visit("\n\n") } else { ControlFlow::Continue(()) }
         }
         _ => ControlFlow::Continue(()),
     });
+}
+
+fn breaks_line(name: &str) -> bool {
+    matches!(name, "br" | "hr" | "p" | "pre" | "blockquote" | "center" | "div" | "figure" | "figcaption")
+        || matches!(name, "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "header" | "footer")
+        || matches!(name, "article" | "aside" | "section" | "ol" | "ul" | "li" | "dt" | "dd" | "td" | "th")
 }
 
 fn hides_content(tag: &Tag) -> bool {
     tag.kind == StartTag && !tag.self_closing && HIDDEN.contains(&&*tag.name)
 }
 
-/// Visits tokens until told to stop. Returns whether it reached the end.
-fn scan(mut html: &str, visit: impl FnMut(&Token) -> ControlFlow<()>) -> bool {
-    let sink = Sink { visit: RefCell::new(visit), stopped: Cell::new(false), separators: Cell::new(0) };
-    let tokeniser = Tokenizer::new(sink, TokenizerOpts::default());
-    let (sink, input) = (&tokeniser.sink, BufferQueue::default());
-    while !html.is_empty() {
+/// Short pieces of `html`, each with the number of its characters that could end an attribute.
+pub fn steps(mut html: &str) -> impl Iterator<Item = (&str, usize)> {
+    std::iter::from_fn(move || {
         let step;
         (step, html) = html.split_at(html.ceil_char_boundary(STEP_BYTES));
         let separators = step.bytes().filter(|byte| *byte <= b' ' || b"/\"'".contains(byte)).count();
+        (!step.is_empty()).then_some((step, separators))
+    })
+}
+
+/// Visits tokens until told to stop.
+fn scan(html: &str, visit: impl FnMut(&Token) -> ControlFlow<()>) {
+    let sink = Sink { visit: RefCell::new(visit), stopped: Cell::new(false), separators: Cell::new(0) };
+    let tokeniser = Tokenizer::new(sink, TokenizerOpts::default());
+    let (sink, input) = (&tokeniser.sink, BufferQueue::default());
+    for (step, separators) in steps(html) {
         sink.separators.set(sink.separators.get() + separators);
         input.push_back(step.into());
         // The sink never pauses the tokeniser, so this consumes the whole step.
         let _ = tokeniser.feed(&input);
         if sink.stopped.get() || sink.separators.get() > MAX_TAG_SEPARATORS {
-            return false;
+            return;
         }
     }
     tokeniser.end();
-    true
 }
 
 struct Sink<F> {

@@ -2,12 +2,16 @@
 
 mod article;
 mod html;
+mod rehearsal;
+
+use url::Url;
 
 pub use article::{article_html, with_base};
 pub use html::{decode_entity, first_image};
 
 /// A headline is cut here, in characters.
 pub const TITLE_CHARS: usize = 500;
+pub const MAX_URL_BYTES: usize = 2_048;
 
 /// Text as a feed gave it.
 #[derive(Debug)]
@@ -45,6 +49,14 @@ pub fn line(text: &str, max_chars: usize) -> String {
     line.text.reserve_exact(text.len().min(max_chars));
     line.push(text);
     line.text
+}
+
+/// `address` as an absolute `http` or `https` URL.
+pub fn web_url(address: &str, base: Option<&Url>) -> Option<Url> {
+    if address.trim().is_empty() || address.len() > MAX_URL_BYTES {
+        return None;
+    }
+    Url::options().base_url(base).parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 fn escape_lone_tags(source: &str) -> String {

@@ -45,7 +45,7 @@ fn the_picture_is_the_first_image_that_is_not_a_pixel_or_an_emoji() {
 #[test]
 fn an_article_keeps_nothing_that_runs_styles_or_submits() {
     let html = r#"<h1 id="a" class="b" data-article-id="c" style="top:0" onclick="go()">Head</h1>
-        <script>go()</script><style>p{}</style><iframe src="https://x.example">frame</iframe>
+        <script>go()</script><noscript><img src="a"></noscript><style>p{}</style><iframe src="https://x.example">frame</iframe>
         <form action="/i"><input name="q"></form><a href=" jaVascript:go()">link</a><img src="data:text/html,x">"#;
     assert_eq!(
         line(&sanitised(html), 300),
@@ -70,6 +70,20 @@ fn deeply_nested_html_is_flattened_to_its_text() {
     for depth in [300, 100_000] {
         assert_eq!(sanitised(&format!("{}<b>1 &lt; 2</b>", "<div>".repeat(depth))), "<p>1 &lt; 2</p>");
     }
+}
+
+#[test]
+fn html_that_multiplies_when_parsed_is_flattened_to_its_text() {
+    let unclosed = format!("<b title='{}'>", "x".repeat(100_000));
+    for opening in [format!("<p>{unclosed}"), format!("<div>{unclosed}<table></b></table></div>")] {
+        assert!(sanitised(&format!("{opening}{}", "<p>a".repeat(1_000))) == "<p>a</p>".repeat(1_000));
+    }
+}
+
+#[test]
+fn a_long_article_keeps_its_markup() {
+    let html = "<p>One <em>two</em></p><ul><li>three</li></ul>".repeat(3_000);
+    assert!(sanitised(&html) == html);
 }
 
 #[test]

@@ -60,6 +60,9 @@ impl Ledger {
             )?
             .execute((expired, PRUNE_ROWS))?;
         let views = vitals::forget_views(&db, expired, PRUNE_ROWS)?;
+        if views > 0 {
+            vitals::drop_superseded(&db, expired, PRUNE_ROWS)?;
+        }
         db.commit()?;
         Ok(receipts.max(views) == PRUNE_ROWS as usize)
     }

@@ -36,7 +36,7 @@ use self::ledger::Ledger;
 pub use self::snapshot::{Article, Figures, Series, Snapshot};
 pub use self::tally::{Counts, Key};
 pub use self::time::{Range, Span, Time};
-pub use self::vitals::{COHORT_VIEWS, Cohort, Percentile};
+pub use self::vitals::{COHORT_VIEWS, Cohort, Percentile, cohorts};
 use self::writer::{Job, Latest, Writer};
 use crate::catalogue::Catalogue;
 use crate::database;

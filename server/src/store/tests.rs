@@ -137,6 +137,24 @@ fn a_view_is_remembered_past_its_last_resend_and_then_forgotten() {
 }
 
 #[test]
+fn a_backlog_is_pruned_in_steps_down_to_the_reports_that_are_read() {
+    let mut books = Books::open();
+    let stories = catalogue(&[]);
+    for (at, views, inp_ms) in [(NOON, 3_000, 999), (NOON + 1, COHORT_VIEWS, 40)] {
+        let entry = |view| report(&format!("{at}-{view}"), 0, Group::Assigned, inp_ms);
+        let mut group = Vec::from_iter((0..views).map(|view| Entry::Batch(entry(view), stories.clone())));
+        books.ledger.commit(&mut group, at).unwrap();
+    }
+    let later = NOON + RECEIPT_LIFE + 2;
+    books.commit(report("recent", 0, Group::Picked, 40), later).unwrap();
+    assert!(books.ledger.tidy(later).unwrap());
+    while books.ledger.tidy(later).unwrap() {}
+    assert_eq!((books.count("receipts"), books.count("vitals")), (1, i64::from(COHORT_VIEWS) + 1));
+    let cohort = books.at(later).cohort(Range::All, Group::Assigned, Mode::Naive).unwrap();
+    assert_eq!(cohort.inp_ms, Some(Percentile { p75: 40, samples: COHORT_VIEWS.into() }));
+}
+
+#[test]
 fn a_views_last_report_stands_in_whatever_order_they_come() {
     let mut books = Books::open();
     for (view, seq, group, inp_ms) in [
@@ -198,6 +216,21 @@ fn a_store_of_the_first_schema_opens_with_its_figures_and_receipts() {
         articles(&books.at(NOON), Range::All),
         [Article { id: "a".into(), title: "Kept".into(), counts }]
     );
+}
+
+#[test]
+fn a_store_is_migrated_whole_or_not_at_all_and_a_newer_one_is_refused() {
+    let mut books = Books::open();
+    books.commit(batch("view", 0, &["a"]), NOON).unwrap();
+    let with = |migration| database::open(&books.path, &[MIGRATIONS, &[migration]].concat());
+    assert!(with("DELETE FROM stories; SELECT nonsense").is_err());
+    assert_eq!(articles(&books.at(NOON), Range::All).len(), 1);
+
+    with("ALTER TABLE stories ADD COLUMN section TEXT").unwrap();
+    assert_eq!(books.count("stories WHERE section IS NULL"), 1);
+    for refusal in [open_to_write(&books.path).err(), Snapshot::open(&books.path, NOON).err()] {
+        assert!(format!("{:#}", refusal.unwrap()).contains("newer version"));
+    }
 }
 
 #[tokio::test]

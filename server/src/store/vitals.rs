@@ -61,6 +61,27 @@ pub fn forget_views(db: &Connection, before: Time, limit: u32) -> rusqlite::Resu
     .execute((before, limit))
 }
 
+/// Deletes up to `limit` reports of each cohort, from `before`, that are too far back to be read again.
+pub fn drop_superseded(db: &Connection, before: Time, limit: u32) -> rusqlite::Result<()> {
+    let mut delete = db.prepare_cached(
+        "DELETE FROM vitals WHERE rowid IN (
+             SELECT rowid FROM vitals WHERE cohort = ?1 AND mode = ?2 AND at < min(?3, (
+                 SELECT at FROM vitals WHERE cohort = ?1 AND mode = ?2 ORDER BY at DESC LIMIT 1 OFFSET ?4
+             )) LIMIT ?5
+         )",
+    )?;
+    for (group, mode) in cohorts() {
+        delete.execute((group.name(), mode.name(), before, COHORT_VIEWS - 1, limit))?;
+    }
+    Ok(())
+}
+
+/// Every cohort, group by group.
+pub fn cohorts() -> impl Iterator<Item = (Group, Mode)> {
+    let groups = [Group::Assigned, Group::Picked, Group::Synthetic];
+    groups.into_iter().flat_map(|group| [(group, Mode::Scheduled), (group, Mode::Naive)])
+}
+
 pub fn cohort(db: &Connection, group: Group, mode: Mode, since: Time) -> rusqlite::Result<Cohort> {
     let mut select = db.prepare_cached(
         "SELECT inp_ms, long_tasks, index_ms FROM vitals

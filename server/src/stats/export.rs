@@ -1,0 +1,60 @@
+//! The figures of each story as CSV.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Context;
+use chrono::Utc;
+
+use super::rate::Rate;
+use super::selection::Selection;
+use crate::store::{Article, Kind, Snapshot};
+
+/// Writes a data folder's figures for all time. It only reads, so it can run beside a live server.
+/// With no `kind`, it takes the publisher's store if there is one, and else the sample edition's.
+pub fn export(data: &Path, kind: Option<Kind>, out: impl Write) -> anyhow::Result<()> {
+    let path = [Kind::Publisher, Kind::Sample]
+        .into_iter()
+        .filter(|candidate| kind.is_none_or(|kind| kind == *candidate))
+        .map(|kind| kind.path_in(data))
+        .find(|path| path.exists())
+        .with_context(|| {
+            format!("there are no figures in {}; give --data the server's data folder", data.display())
+        })?;
+    // The snapshot ends here, so that a slow reader of `out` cannot hold up the server's checkpoints.
+    let (_, articles) = Selection::default().read_all(&Snapshot::open(&path, Utc::now().timestamp())?)?;
+    Ok(write_csv(&articles, out)?)
+}
+
+pub fn write_csv(articles: &[Article], mut out: impl Write) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record([
+        "id",
+        "title",
+        "impressions",
+        "viewable",
+        "prefetches",
+        "reads",
+        "viewable_share",
+        "click_through_rate",
+    ])?;
+    for Article { id, title, counts } in articles {
+        let decimal = |rate: Rate| rate.fraction().map(|fraction| format!("{fraction:.4}"));
+        csv.serialize((
+            id,
+            as_text(title),
+            [counts.impressions, counts.viewable, counts.prefetches, counts.reads],
+            [Rate::viewable(counts), Rate::click_through(counts)].map(decimal),
+        ))?;
+    }
+    // Written whole, so that the caller sees a closed pipe as the I/O error that it is.
+    out.write_all(&csv.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+    out.flush()
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn as_text(cell: &str) -> Cow<'_, str> {
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{cell}").into() } else { cell.into() }
+}

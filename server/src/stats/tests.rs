@@ -1,0 +1,179 @@
+use axum::body::Body;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::catalogue::Catalogue;
+use crate::store::Kind;
+use crate::testing::{Site, catalogue, send, story};
+
+const LOOPBACK: &str = "127.0.0.1:3000";
+const HERE: (&str, &str) = ("host", "localhost:3000");
+
+fn access(site: &Site, given: Option<&str>, kind: Kind, address: &str) -> anyhow::Result<Access> {
+    Access::new(given.map(str::to_owned), &site.folder, kind, address.parse().unwrap())
+}
+
+fn routes(site: &Site, access: Access) -> Router {
+    let failing =
+        || SourceState { name: "wire".into(), stories: 3, last_success: None, error: Some("<b>503".into()) };
+    router(Config {
+        store: site.store.clone(),
+        catalogue: Arc::clone(&site.catalogue),
+        access,
+        naive_share: 10.0,
+        sources: Box::new(move || vec![failing()]),
+        shell: Box::new(|_, body| body.to_owned()),
+    })
+}
+
+async fn get(router: &Router, url: &str, headers: &[(&str, &str)]) -> Response<String> {
+    let request = headers
+        .iter()
+        .fold(Request::get(url), |request, (name, value)| request.header(*name, value.as_bytes()));
+    send(router, request.body(Body::empty()).unwrap()).await
+}
+
+/// The body of an answer from the open demo.
+async fn read(site: &Site, url: &str) -> String {
+    let answer = get(&routes(site, access(site, None, Kind::Sample, LOOPBACK).unwrap()), url, &[HERE]).await;
+    assert_eq!(answer.status(), 200, "{}", answer.body());
+    answer.into_body()
+}
+
+fn listed(page: &str) -> Vec<&str> {
+    page.split("data-story=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect()
+}
+
+#[tokio::test]
+async fn every_route_needs_the_token_which_a_link_leaves_in_a_cookie() {
+    let site = Site::open();
+    let router = routes(&site, access(&site, Some("é; a&b"), Kind::Publisher, LOOPBACK).unwrap());
+    let first = get(&router, "/stats?token=%C3%A9%3B+a%26b", &[("x-forwarded-proto", "https")]).await;
+    assert_eq!(first.status(), 200);
+    let (cookie, attributes) = first.headers()[SET_COOKIE].to_str().unwrap().split_once(';').unwrap();
+    assert!(attributes.contains("HttpOnly") && attributes.contains("Secure"));
+    for url in ["/stats", "/stats/live", "/stats.csv", "/api/stats"] {
+        for (header, status) in [
+            (HERE, 401),
+            (("authorization", "Bearer é"), 401),
+            (("cookie", &cookie[..cookie.len() - 1]), 401),
+            (("authorization", "bearer é; a&b"), 200),
+            (("cookie", &format!("other=1; {cookie}")), 200),
+        ] {
+            let answer = get(&router, url, &[header]).await;
+            assert_eq!(answer.status(), status, "{url} {header:?}");
+            assert_eq!(answer.headers()[CACHE_CONTROL], "no-store");
+        }
+        assert_eq!(get(&router, &format!("{url}?token="), &[]).await.status(), 401);
+    }
+}
+
+#[tokio::test]
+async fn only_the_sample_edition_on_this_machine_is_open() {
+    let site = Site::open();
+    let cases: [(_, _, _, &[_], u16); 7] = [
+        (None, Kind::Sample, LOOPBACK, &[HERE], 200),
+        (None, Kind::Sample, "[::1]:3000", &[("host", "[::1]:3000")], 200),
+        (None, Kind::Sample, LOOPBACK, &[("host", "localhost.rebound.example")], 401),
+        (None, Kind::Sample, LOOPBACK, &[HERE, ("x-forwarded-for", "192.0.2.1")], 401),
+        (None, Kind::Sample, "0.0.0.0:3000", &[HERE], 401),
+        (None, Kind::Publisher, LOOPBACK, &[HERE], 401),
+        (Some("given"), Kind::Sample, LOOPBACK, &[HERE], 401),
+    ];
+    for (given, kind, address, headers, status) in cases {
+        let router = routes(&site, access(&site, given, kind, address).unwrap());
+        assert_eq!(
+            get(&router, "/api/stats", headers).await.status(),
+            status,
+            "{kind:?} {address} {headers:?}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_token_is_made_once_and_kept_private() {
+    let site = Site::open();
+    let made = || access(&site, None, Kind::Publisher, LOOPBACK).unwrap();
+    let link = made().link().replace("http://127.0.0.1:3000", "");
+    assert_eq!(get(&routes(&site, made()), &link, &[]).await.status(), 200);
+    #[cfg(unix)]
+    {
+        let file = site.folder.path().join("stats-token").metadata().unwrap();
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&file) & 0o777, 0o600);
+    }
+    assert!(access(&site, Some(""), Kind::Publisher, LOOPBACK).is_err());
+}
+
+#[tokio::test]
+async fn the_api_lists_every_story_that_has_a_count() {
+    let site = Site::open();
+    site.post(&[], r#"{"ids":["a"],"viewable":["a"],"reads":["a"]}"#).await;
+    site.store.record_prefetch(story("b", "Story b")).await;
+    // Commits keep their order, so once this is answered the prefetch is stored, however slow that was.
+    site.post(&[], r#"{"id":"a"}"#).await;
+    site.catalogue.store(catalogue(&[]));
+    let expected = json!({"batches": 2, "impressions": 2, "articles": [
+        {"id": "a", "title": "Story a", "impressions": 2, "viewable": 1, "prefetches": 0, "reads": 1},
+        {"id": "b", "title": "Story b", "impressions": 0, "viewable": 0, "prefetches": 1, "reads": 0},
+    ]});
+    assert_eq!(serde_json::from_str::<Value>(&read(&site, "/api/stats").await).unwrap(), expected);
+}
+
+#[tokio::test]
+async fn sorting_by_a_rate_puts_small_samples_last_and_marks_them() {
+    let site = Site::open();
+    let ids = [vec!["a"; 200], vec!["b"; 100], vec!["c"]].concat();
+    site.post(&[], json!({ "ids": ids, "reads": ["a", "b", "c"] }).to_string()).await;
+    assert_eq!(listed(&read(&site, "/stats").await), ["a", "b", "c"]);
+    assert_eq!(listed(&read(&site, "/stats?order=ascending").await), ["c", "b", "a"]);
+    assert_eq!(listed(&read(&site, "/stats?sort=ctr&order=ascending").await), ["a", "b", "c"]);
+    let page = read(&site, "/stats?sort=ctr").await;
+    assert_eq!(listed(&page), ["b", "a", "c"]);
+    assert!(page.contains("<td>1.0%</td>") && page.contains("100.0%<sup"), "{page}");
+}
+
+#[tokio::test]
+async fn following_the_next_links_shows_each_story_once_and_in_order() {
+    let site = Site::open();
+    let ids: Vec<_> = (0..60).map(|index| format!("s{index}")).collect();
+    site.catalogue.store(catalogue(&ids.iter().map(String::as_str).collect::<Vec<_>>()));
+    site.post(&[], json!({ "ids": ids, "reads": ids[40..] }).to_string()).await;
+    let (mut next, mut seen) = (Some("/stats?range=day&sort=reads".to_owned()), Vec::new());
+    while let Some(url) = next {
+        let page = read(&site, &url).await;
+        seen.extend(listed(&page).into_iter().map(str::to_owned));
+        let before_link = page.split_once("#stories\" rel=\"next\"").map(|(before, _)| before);
+        next = before_link.and_then(|before| before.rsplit('"').next()).map(|url| url.replace("&amp;", "&"));
+    }
+    assert_eq!(seen, [&ids[40..], &ids[..40]].concat());
+    assert_eq!(listed(&read(&site, "/stats?page=999").await), ids[50..]);
+}
+
+#[tokio::test]
+async fn a_title_stays_text_in_the_page_and_in_a_spreadsheet() {
+    let site = Site::open();
+    site.catalogue.store(Arc::new(Catalogue::new(vec![story("a", "=SUM(1,\"2\")<script>")])));
+    site.post(&[], r#"{"ids":["a","a"],"reads":["a"]}"#).await;
+    let page = read(&site, "/stats").await;
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("&lt;b&gt;503"));
+
+    let mut exported = Vec::new();
+    export(site.folder.path(), None, &mut exported).unwrap();
+    let exported = String::from_utf8(exported).unwrap();
+    assert_eq!(exported.lines().nth(1), Some(r#"a,"'=SUM(1,""2"")<script>",2,0,0,1,0.0000,0.5000"#));
+    assert_eq!(read(&site, "/stats.csv").await, format!("\u{feff}{exported}"));
+    let missing = export(site.folder.path(), Some(Kind::Sample), Vec::new()).unwrap_err();
+    assert!(missing.to_string().contains("no figures"));
+}
+
+#[tokio::test]
+async fn views_that_were_not_assigned_are_shown_apart() {
+    let site = Site::open();
+    for (group, inp_ms) in [("assigned", 56), ("synthetic", 872)] {
+        site.post(&[], json!({"vitals": {"mode": "naive", "group": group, "inp_ms": inp_ms}}).to_string())
+            .await;
+    }
+    let page = read(&site, "/stats").await;
+    let (compared, apart) = page.split_once("data-group=\"synthetic\"").unwrap();
+    assert!(compared.contains("56\u{a0}ms") && !compared.contains("872") && apart.contains("872\u{a0}ms"));
+}

@@ -58,6 +58,14 @@ impl Controller {
     }
 
     /// Why it was aborted, if it was.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::{Aborted, Controller, Priority};
+    /// let upload = Controller::default();
+    /// assert_eq!((upload.priority(), upload.aborted()), (Priority::UserVisible, None));
+    /// upload.abort("offline");
+    /// assert_eq!(upload.aborted().map(Aborted::reason), Some("offline"));
+    /// ```
     pub fn aborted(&self) -> Option<&Aborted> {
         self.0.aborted.get()
     }

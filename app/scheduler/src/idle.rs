@@ -10,6 +10,15 @@ use crate::{Controller, DEFAULT_SLICE, Handle, Priority, Scope, Task, host, mill
 const STAND_IN_WAIT: Duration = Duration::from_millis(200);
 
 /// Why an idle job is running.
+///
+/// ```
+/// # use idlewire_scheduler::{Idle, IdleReason};
+/// # let browser = idlewire_scheduler::FakeBrowser::new();
+/// Idle::new("report").must_run().run(|reason| match reason {
+///     IdleReason::Idle | IdleReason::Timeout => println!("there is time to wait for an answer"),
+///     IdleReason::Hidden => println!("send it and do not wait"),
+/// });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IdleReason {
     /// The page is idle.
@@ -50,6 +59,15 @@ impl Idle {
     }
 
     /// It replaces a waiting job with the same key, and takes over its place and its timeout.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::{Idle, trace};
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// for text in ["H", "Hi"] {
+    ///     Idle::new("save").key("draft").run(move |_| println!("{text}"));
+    /// }
+    /// assert_eq!(trace::waiting(trace::Lane::Idle), 1);
+    /// ```
     pub fn key(mut self, key: impl Into<Cow<'static, str>>) -> Self {
         self.plan.key = Some(key.into());
         self
@@ -63,12 +81,29 @@ impl Idle {
     }
 
     /// The longest that it waits for idle time: [two seconds](IdlePlan::TIMEOUT) by default.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use idlewire_scheduler::{Idle, trace};
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// Idle::new("log").timeout(Duration::from_millis(500)).run(|_| println!("idle or not"));
+    /// browser.advance(500.0);
+    /// assert_eq!(trace::waiting(trace::Lane::Idle), 0);
+    /// ```
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.plan.timeout = millis(timeout);
         self
     }
 
     /// Dropping the scope cancels it, even if it must run.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::{Idle, Scope};
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// let card = Scope::new();
+    /// Idle::new("prefetch").scope(&card).run(|_| println!("never"));
+    /// drop(card);
+    /// ```
     pub fn scope(mut self, scope: &Scope) -> Self {
         self.scope = Some(scope.0.clone());
         self
@@ -141,7 +176,7 @@ impl IdleRuntime {
                 cancel(later);
                 let wait = Duration::from_micros(((due - now) * 1e3).ceil() as u64);
                 // The deadline gets it past a stream of user-blocking work.
-                let task = Task::new("idle timeout").delay(wait).deadline(DEFAULT_SLICE);
+                let task = Task::new("idle timeout").delay(wait).deadline(Duration::ZERO);
                 self.timeout.set(Some((due, task.spawn(drain_in_pieces()))));
             }
         }

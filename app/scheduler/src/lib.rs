@@ -10,6 +10,7 @@ pub mod queue;
 mod runtime;
 mod task;
 pub mod trace;
+mod wakes;
 mod yielding;
 
 pub use controller::{Controller, Scope};

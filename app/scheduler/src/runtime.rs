@@ -10,10 +10,8 @@ use crate::handle::{Aborted, Outcome};
 use crate::host::{self, Via};
 use crate::queue::{Plan, Resume, TaskId, TaskQueue, Turn, Why};
 use crate::trace::{self, Lane};
+use crate::wakes::Wakes;
 use crate::{DEFAULT_SLICE, Priority, millis};
-
-/// Wakes that outrank timers and rendering follow one another for at most this long, in milliseconds.
-const LONGEST_STREAK: f64 = 10.0;
 
 pub(crate) struct Work {
     pub name: &'static str,
@@ -27,12 +25,8 @@ pub(crate) struct Work {
 #[derive(Default)]
 struct Runtime {
     queue: RefCell<TaskQueue<Work>>,
-    /// For each priority, whether the host owes a wake.
-    owed: [Cell<bool>; 3],
-    alarm: Cell<Option<f64>>,
-    frame_owed: Cell<bool>,
+    wakes: RefCell<Wakes>,
     awake: Cell<bool>,
-    streak_start: Cell<f64>,
     running: Cell<Option<TaskId>>,
     slice_end: Cell<f64>,
     /// Set by a yield, which ends the wake.
@@ -58,7 +52,7 @@ pub(crate) fn post(plan: Plan, work: Work) -> TaskId {
         let timed = plan.delay > 0.0 || plan.deadline.is_some();
         // Posting in bulk stays cheap: it reads no clock, and one wake serves every task.
         let id = runtime.queue.borrow_mut().post(if timed { host::now() } else { 0.0 }, plan, work);
-        if timed || !runtime.is_owed(plan.priority) {
+        if timed || !runtime.wakes.borrow().is_owed(plan.priority) {
             runtime.arm();
         }
         id
@@ -75,7 +69,7 @@ pub(crate) fn abort(id: TaskId, reason: &Aborted) {
 pub(crate) fn set_priority(id: TaskId, priority: Priority) {
     RUNTIME.with(|runtime| {
         runtime.queue.borrow_mut().set_priority(id, priority);
-        if !runtime.is_owed(priority) {
+        if !runtime.wakes.borrow().is_owed(priority) {
             runtime.arm();
         }
     });
@@ -90,9 +84,7 @@ pub(crate) fn waiting() -> Vec<Turn> {
 }
 
 pub(crate) fn request_frame() {
-    if !RUNTIME.with(|runtime| runtime.frame_owed.replace(true)) {
-        host::request_frame();
-    }
+    RUNTIME.with(|runtime| runtime.wakes.borrow_mut().ask_for_frame());
 }
 
 pub(crate) fn in_task() -> bool {
@@ -109,79 +101,64 @@ pub(crate) fn slice_is_spent() -> bool {
 
 pub(crate) fn on_wake(priority: Priority) {
     RUNTIME.with(|runtime| {
-        runtime.owed[priority as usize].set(false);
-        runtime.spend_wake(Priority::Background);
+        let now = host::now();
+        runtime.wakes.borrow_mut().came(now, priority);
+        runtime.spend_wake(now, priority);
     });
 }
 
 pub(crate) fn on_alarm() {
     RUNTIME.with(|runtime| {
-        runtime.alarm.set(None);
-        runtime.spend_wake(Priority::UserVisible);
+        let now = host::now();
+        let may_run = runtime.wakes.borrow_mut().alarm_came(now);
+        if may_run { runtime.spend_wake(now, Priority::UserBlocking) } else { runtime.ask_host(now, false) }
     });
 }
 
 pub(crate) fn on_frame() {
     RUNTIME.with(|runtime| {
-        runtime.frame_owed.set(false);
-        runtime.spend_wake(Priority::UserVisible);
+        let now = host::now();
+        runtime.wakes.borrow_mut().frame_came(now);
+        runtime.spend_wake(now, Priority::UserVisible);
     });
 }
 
 #[cfg(not(all(target_arch = "wasm32", target_os = "unknown")))]
 pub(crate) fn reset() {
     drop(RUNTIME.with(|runtime| {
-        runtime.owed.iter().chain([&runtime.frame_owed]).for_each(|owed| owed.set(false));
-        runtime.alarm.set(None);
-        runtime.slice_end.set(0.0);
+        runtime.wakes.take();
+        runtime.slice_end.take();
         runtime.queue.replace_with(TaskQueue::successor)
     }));
 }
 
-/// The priority at which the host should wake for a turn.
-fn urgency(turn: Turn) -> Priority {
-    if turn.why == Why::Overdue { Priority::UserBlocking } else { turn.priority }
+/// The next turn, and the priority at which the host should wake for it.
+fn next_turn(queue: &mut TaskQueue<Work>, now: f64) -> Option<(Turn, Priority)> {
+    let turn = queue.peek(now)?;
+    Some((turn, if queue.has_overdue() { Priority::UserBlocking } else { turn.priority }))
 }
 
 impl Runtime {
-    fn is_owed(&self, priority: Priority) -> bool {
-        self.owed[priority as usize..].iter().any(Cell::get)
-    }
-
     fn arm(&self) {
         if !self.awake.get() {
-            let now = host::now();
-            self.streak_start.set(now);
-            self.ask_host(now, false);
+            self.ask_host(host::now(), false);
         }
     }
 
     fn ask_host(&self, now: f64, after_wake: bool) {
-        let (turn, alarm) = {
-            let mut queue = self.queue.borrow_mut();
-            (queue.peek(now), queue.next_alarm())
-        };
-        // A background wake can itself starve, so deadlines do not rely on it.
-        if let Some(at) = alarm.filter(|at| self.alarm.get().is_none_or(|armed| *at < armed)) {
-            self.alarm.set(Some(at));
-            host::set_alarm(at - now);
+        let (mut queue, mut wakes) = (self.queue.borrow_mut(), self.wakes.borrow_mut());
+        if let Some((turn, priority)) = next_turn(&mut queue, now) {
+            let continues = after_wake && turn.why == Why::Continuation;
+            wakes.ask(now, priority, if continues { Via::Yield } else { Via::PostTask });
         }
-        let Some(turn) = turn.filter(|turn| !self.is_owed(urgency(*turn))) else { return };
-        let priority = urgency(turn);
-        let via = if priority > Priority::Background && now - self.streak_start.get() >= LONGEST_STREAK {
-            self.streak_start.set(now);
-            Via::OrdinaryTask
-        } else if after_wake && turn.why == Why::Continuation {
-            Via::Yield
-        } else {
-            Via::PostTask
-        };
-        self.owed[priority as usize].set(true);
-        host::request_wake(priority, via);
+        // A background wake can itself starve, so deadlines do not rely on it.
+        if let Some(at) = queue.next_alarm() {
+            wakes.ask_for_alarm(now, at);
+        }
     }
 
-    fn spend_wake(&self, least: Priority) {
-        let start = host::now();
+    /// Runs nothing below `least`, so that no task borrows a rank in the browser's queues that is not its own.
+    fn spend_wake(&self, start: f64, least: Priority) {
         self.awake.set(true);
         self.yielded.set(None);
         if !host::survives(&mut || self.run_tasks(start, least))
@@ -190,7 +167,9 @@ impl Runtime {
             abort(id, &Aborted::PANICKED);
         }
         self.awake.set(false);
-        self.ask_host(host::now(), true);
+        let end = host::now();
+        self.wakes.borrow_mut().ended(end);
+        self.ask_host(end, true);
     }
 
     fn run_tasks(&self, start: f64, least: Priority) {
@@ -198,11 +177,11 @@ impl Runtime {
         let mut spare_waker = None;
         while now - start < millis(DEFAULT_SLICE) && self.yielded.get().is_none() {
             let mut queue = self.queue.borrow_mut();
-            if least > Priority::Background && queue.peek(now).is_some_and(|turn| urgency(turn) < least) {
+            let Some((turn, urgency)) = next_turn(&mut queue, now) else { break };
+            if urgency < least {
                 break;
             }
-            let Some(turn) = queue.next(now) else { break };
-            let Some(work) = queue.payload(turn.id) else { break };
+            let Some(work) = queue.begin(turn) else { break };
             let Some(mut future) = work.future.take() else { break };
             let name = work.name;
             self.slice_end.set(start + f64::from(work.slice));

@@ -59,19 +59,40 @@ impl<'a> Task<'a> {
     }
 
     /// It joins the queue after this long, and never earlier.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use idlewire_scheduler::{Task, now};
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// let mut tooltip = Task::new("tooltip").delay(Duration::from_millis(300)).run(now);
+    /// browser.advance(1000.0);
+    /// assert_eq!(tooltip.try_result(), Some(Ok(300.0)));
+    /// ```
     pub const fn delay(mut self, delay: Duration) -> Self {
         self.delay = millis(delay);
         self
     }
 
     /// If it has not finished this long after joining the queue, it is promoted: it goes before all other
-    /// work, except that it takes turns with user-blocking work. It still runs in slices.
+    /// work, except that it takes turns with user-blocking and user-visible work. It still runs in slices.
     pub const fn deadline(mut self, deadline: Duration) -> Self {
         self.deadline = Some(millis(deadline));
         self
     }
 
     /// How long it runs before a [`checkpoint`](crate::checkpoint) yields.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use idlewire_scheduler::{Task, checkpoint};
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// Task::new("export").slice(Duration::from_millis(16)).spawn(async {
+    ///     for row in 0..1000 {
+    ///         println!("{row}");
+    ///         checkpoint().await;
+    ///     }
+    /// });
+    /// ```
     pub const fn slice(mut self, slice: Duration) -> Self {
         self.slice = millis(slice) as f32;
         self
@@ -81,6 +102,14 @@ impl<'a> Task<'a> {
     ///
     /// After input a browser paints before it runs tasks. With this, a response that fits in one slice
     /// shows in the input's own frame. The order of tasks does not change.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::Task;
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// let filter = Task::new("filter").before_paint().run(|| ());
+    /// browser.frame();
+    /// assert!(filter.is_finished());
+    /// ```
     pub const fn before_paint(mut self) -> Self {
         self.before_paint = true;
         self

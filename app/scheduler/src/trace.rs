@@ -25,6 +25,19 @@ pub enum Lane {
 }
 
 /// One slice of a task, or one idle job.
+///
+/// Outside a real idle period, jobs run within a task named `idle timeout` or `idle stand-in`, which is
+/// reported too.
+///
+/// ```
+/// # use idlewire_scheduler::trace;
+/// trace::listen(|run: &trace::Run| {
+///     if run.end - run.start > 50.0 {
+///         println!("{} in {:?} was a long task", run.name, run.lane);
+///     }
+/// });
+/// trace::stop_listening();
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Run {
@@ -41,6 +54,13 @@ pub struct Run {
 }
 
 /// Which of the browser's own scheduling functions are in use. The others are stood in for.
+///
+/// ```
+/// # use idlewire_scheduler::trace;
+/// if !trace::native_apis().idle_callback {
+///     println!("a timer stands in for idle periods");
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NativeApis {
     /// `scheduler.postTask`, else a `MessageChannel`.

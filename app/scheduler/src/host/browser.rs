@@ -54,9 +54,7 @@ extern "C" {
     fn new() -> MessageChannel;
 
     #[wasm_bindgen(js_name = setTimeout)]
-    fn set_timeout(callback: &Js, ms: f64) -> JsValue;
-    #[wasm_bindgen(js_name = clearTimeout)]
-    fn clear_timeout(timer: &JsValue);
+    fn set_timeout(callback: &Js, ms: f64);
     #[wasm_bindgen(js_name = requestAnimationFrame)]
     fn request_animation_frame(callback: &Js);
     #[wasm_bindgen(js_name = requestIdleCallback)]
@@ -71,13 +69,14 @@ extern "C" {
 
 // What the browser is calling about. 0 to 2 are wakes, at `Priority as u32`.
 const MESSAGE: u32 = 3;
-const ALARM: u32 = 4;
-const FRAME: u32 = 5;
-const IDLE_PERIOD: u32 = 6;
-const VISIBILITY_CHANGE: u32 = 7;
-const PAGE_HIDE: u32 = 8;
-const PAGE_SHOW: u32 = 9;
-const FLUSH: u32 = 10;
+const FRAME: u32 = 4;
+const IDLE_PERIOD: u32 = 5;
+const VISIBILITY_CHANGE: u32 = 6;
+const PAGE_HIDE: u32 = 7;
+const PAGE_SHOW: u32 = 8;
+const FLUSH: u32 = 9;
+/// Alarms are numbered upwards from here, and only the newest counts.
+const ALARMS: u32 = 10;
 
 /// `setTimeout` fires at once past this.
 const LONGEST_TIMER: f64 = i32::MAX as f64;
@@ -87,13 +86,12 @@ struct Browser {
     scheduler: Option<Js>,
     /// Absent in a worker.
     document: Option<Js>,
-    callbacks: [Js; FLUSH as usize + 1],
-    options: [Js; 3],
+    dispatch: Js,
     /// The channel is kept, or some browsers collect its receiving port.
     channel: OnceCell<(MessageChannel, Js)>,
-    timer: Cell<JsValue>,
+    alarm: Cell<u32>,
     /// The priority that `scheduler.yield` would inherit from the running browser task.
-    inherited: Cell<Priority>,
+    inherited: Cell<Option<Priority>>,
     /// `pagehide` can come while `document.hidden` is still false.
     left: Cell<bool>,
 }
@@ -110,30 +108,44 @@ const fn priority_of(signal: u32) -> Priority {
 
 impl Browser {
     fn new() -> Self {
-        let dispatch: Js = Closure::<dyn Fn(u32, Js)>::new(dispatch).into_js_value().unchecked_into();
-        let callbacks = std::array::from_fn(|signal| dispatch.bind(0, signal as u32));
-        let options = std::array::from_fn(|signal| {
-            let options = Js::new();
-            options.set("priority", &priority_of(signal as u32).name().into());
-            options
-        });
         GLOBAL.with(|global| {
             let scheduler = global.get("scheduler");
             let has = |name| scheduler.as_ref().is_some_and(|scheduler| scheduler.get(name).is_some());
-            let apis = NativeApis {
-                post_task: has("postTask"),
-                scheduler_yield: has("yield"),
-                idle_callback: global.get("requestIdleCallback").is_some(),
+            let browser = Self {
+                apis: NativeApis {
+                    post_task: has("postTask"),
+                    scheduler_yield: has("yield"),
+                    idle_callback: global.get("requestIdleCallback").is_some(),
+                },
+                scheduler,
+                document: global.get("document"),
+                dispatch: Closure::<dyn Fn(u32, Js)>::new(dispatch).into_js_value().unchecked_into(),
+                channel: OnceCell::new(),
+                alarm: Cell::new(ALARMS),
+                inherited: Cell::new(None),
+                left: Cell::new(false),
             };
-            let document = global.get("document");
-            if let Some(document) = &document {
-                document.add_event_listener("visibilitychange", &callbacks[VISIBILITY_CHANGE as usize]);
-                global.add_event_listener("pagehide", &callbacks[PAGE_HIDE as usize]);
-                global.add_event_listener("pageshow", &callbacks[PAGE_SHOW as usize]);
+            if let Some(document) = &browser.document {
+                document.add_event_listener("visibilitychange", &browser.callback(VISIBILITY_CHANGE));
+                global.add_event_listener("pagehide", &browser.callback(PAGE_HIDE));
+                global.add_event_listener("pageshow", &browser.callback(PAGE_SHOW));
             }
-            let (channel, timer, inherited, left) = Default::default();
-            Self { apis, scheduler, document, callbacks, options, channel, timer, inherited, left }
+            browser
         })
+    }
+
+    fn callback(&self, signal: u32) -> Js {
+        self.dispatch.bind(0, signal)
+    }
+
+    /// Returns whether the browser has `postTask`.
+    fn post_task(&self, signal: u32, priority: Priority, delay: f64) -> bool {
+        let Some(scheduler) = self.scheduler.as_ref().filter(|_| self.apis.post_task) else { return false };
+        let options = Js::new();
+        options.set("priority", &priority.name().into());
+        options.set("delay", &delay.into());
+        scheduler.post_task(&self.callback(signal), &options);
+        true
     }
 
     // Nested timers are clamped to 4 ms; messages are not.
@@ -141,7 +153,7 @@ impl Browser {
         let (_, sender) = self.channel.get_or_init(|| {
             let channel = MessageChannel::new();
             let port = |name| channel.get(name).unwrap_throw();
-            port("port1").set("onmessage", &self.callbacks[MESSAGE as usize]);
+            port("port1").set("onmessage", &self.callback(MESSAGE));
             let sender = port("port2");
             (channel, sender)
         });
@@ -151,21 +163,27 @@ impl Browser {
 
 fn dispatch(signal: u32, argument: Js) {
     BROWSER.with(|browser| {
-        browser.inherited.set(if signal < MESSAGE { priority_of(signal) } else { Priority::UserVisible });
-        if matches!(signal, PAGE_HIDE | PAGE_SHOW) {
-            browser.left.set(signal == PAGE_HIDE);
+        browser.inherited.set(match signal {
+            ..MESSAGE => Some(priority_of(signal)),
+            MESSAGE => Some(Priority::UserVisible),
+            _ => None,
+        });
+        match signal {
+            ..MESSAGE => runtime::on_wake(priority_of(signal)),
+            MESSAGE => runtime::on_wake(priority_of(argument.data())),
+            FRAME => runtime::on_frame(),
+            IDLE_PERIOD => idle::on_idle_period(&|| argument.time_remaining()),
+            VISIBILITY_CHANGE | PAGE_HIDE | PAGE_SHOW => {
+                browser.left.set(signal == PAGE_HIDE);
+                if signal != PAGE_SHOW && is_hidden() {
+                    idle::on_hidden();
+                }
+            }
+            FLUSH => idle::on_flush(),
+            alarm if alarm == browser.alarm.get() => runtime::on_alarm(),
+            _ => {}
         }
     });
-    match signal {
-        ..MESSAGE => runtime::on_wake(priority_of(signal)),
-        MESSAGE => runtime::on_wake(priority_of(argument.data())),
-        ALARM => runtime::on_alarm(),
-        FRAME => runtime::on_frame(),
-        IDLE_PERIOD => idle::on_idle_period(&|| argument.time_remaining()),
-        FLUSH => idle::on_flush(),
-        _ if is_hidden() && signal != PAGE_SHOW => idle::on_hidden(),
-        _ => {}
-    }
 }
 
 pub(crate) fn exists() -> bool {
@@ -186,29 +204,32 @@ pub(crate) fn is_hidden() -> bool {
 
 pub(crate) fn request_wake(priority: Priority, via: Via) {
     BROWSER.with(|browser| {
-        let callback = &browser.callbacks[priority as usize];
-        let can_yield = browser.apis.scheduler_yield && browser.inherited.get() == priority;
+        let can_yield = browser.apis.scheduler_yield && browser.inherited.get() == Some(priority);
         match (&browser.scheduler, via) {
-            (Some(scheduler), Via::Yield) if can_yield => scheduler.yield_().then(callback),
-            (Some(scheduler), Via::Yield | Via::PostTask) if browser.apis.post_task => {
-                scheduler.post_task(callback, &browser.options[priority as usize]);
+            (Some(scheduler), Via::Yield) if can_yield => {
+                scheduler.yield_().then(&browser.callback(priority as u32));
             }
+            (_, Via::Yield | Via::PostTask) if browser.post_task(priority as u32, priority, 0.0) => {}
             _ => browser.post_message(priority),
         }
     });
 }
 
+/// It replaces the last alarm. A timer would wait behind the page's own user-blocking tasks for ever.
 pub(crate) fn set_alarm(ms: f64) {
     BROWSER.with(|browser| {
-        let timer = set_timeout(&browser.callbacks[ALARM as usize], ms.ceil().min(LONGEST_TIMER));
-        clear_timeout(&browser.timer.replace(timer));
+        let (alarm, ms) = (browser.alarm.get() + 1, ms.ceil().min(LONGEST_TIMER));
+        browser.alarm.set(alarm);
+        if !browser.post_task(alarm, Priority::UserBlocking, ms) {
+            set_timeout(&browser.callback(alarm), ms);
+        }
     });
 }
 
 pub(crate) fn request_frame() {
     BROWSER.with(|browser| {
         if browser.document.is_some() {
-            request_animation_frame(&browser.callbacks[FRAME as usize]);
+            request_animation_frame(&browser.callback(FRAME));
         }
     });
 }
@@ -217,21 +238,18 @@ pub(crate) fn request_frame() {
 pub(crate) fn request_idle_period() -> bool {
     BROWSER.with(|browser| {
         if browser.apis.idle_callback {
-            request_idle_callback(&browser.callbacks[IDLE_PERIOD as usize]);
+            request_idle_callback(&browser.callback(IDLE_PERIOD));
         }
         browser.apis.idle_callback
     })
 }
 
 pub(crate) fn request_flush() {
-    BROWSER.with(|browser| queue_microtask(&browser.callbacks[FLUSH as usize]));
+    BROWSER.with(|browser| queue_microtask(&browser.callback(FLUSH)));
 }
 
 /// A panic in WASM is a trap, which only JavaScript can catch. It is reported as an uncaught error would be.
 pub(crate) fn survives(mut work: &mut dyn FnMut()) -> bool {
     // An object with no `length` is an empty list of arguments.
-    BROWSER
-        .with(|browser| try_call(&mut work, 0, &browser.options[0]))
-        .map_err(|error| report_error(&error))
-        .is_ok()
+    try_call(&mut work, 0, &Js::new()).map_err(|error| report_error(&error)).is_ok()
 }

@@ -1,6 +1,7 @@
 //! The host outside a browser: nothing, unless a test stands one up.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -8,10 +9,15 @@ use super::Via;
 use crate::trace::NativeApis;
 use crate::{Priority, idle, runtime};
 
+/// A priority, and whether the task is a continuation, which goes ahead of the others of that priority.
+type Rank = (Priority, bool);
+const ORDINARY: Rank = (Priority::UserVisible, false);
+
 #[derive(Default)]
 struct Page {
     now: f64,
-    wakes: Vec<Priority>,
+    /// The browser's own tasks, oldest first.
+    tasks: Vec<(Rank, Box<dyn FnOnce()>)>,
     alarm: Option<f64>,
     has_idle_callback: bool,
     wants_idle_period: bool,
@@ -19,6 +25,16 @@ struct Page {
     wants_flush: bool,
     hidden: bool,
     tasks_run: usize,
+}
+
+impl Page {
+    fn next_task(&mut self) -> Option<Box<dyn FnOnce()>> {
+        if self.alarm.take_if(|at| *at <= self.now).is_some() {
+            return Some(Box::new(runtime::on_alarm));
+        }
+        let best = (0..self.tasks.len()).min_by_key(|&place| Reverse(self.tasks[place].0))?;
+        Some(self.tasks.remove(best).1)
+    }
 }
 
 thread_local!(static PAGE: RefCell<Option<Page>> = const { RefCell::new(None) });
@@ -46,18 +62,56 @@ pub struct FakeBrowser(PhantomData<*const ()>);
 
 impl FakeBrowser {
     /// A visible page at time 0.
+    ///
+    /// # Panics
+    ///
+    /// If this thread already has a fake browser.
     pub fn new() -> Self {
+        assert!(!exists(), "this thread already has a FakeBrowser: drop it before making another");
         PAGE.set(Some(Page { has_idle_callback: true, ..Page::default() }));
         Self(PhantomData)
     }
 
     /// The same, without `requestIdleCallback`, as in Safari.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::{FakeBrowser, Idle, trace};
+    /// let browser = FakeBrowser::without_idle_callback();
+    /// Idle::new("warm").run(|_| ());
+    /// browser.advance(200.0);
+    /// assert_eq!(trace::waiting(trace::Lane::Idle), 0);
+    /// ```
     pub fn without_idle_callback() -> Self {
-        PAGE.set(Some(Page::default()));
-        Self(PhantomData)
+        let browser = Self::new();
+        page(|page| page.has_idle_callback = false);
+        browser
+    }
+
+    /// Queues a task of the page's own, such as a timer or a network callback. As in a real browser, it
+    /// waits behind user-blocking tasks and continuations, and goes before background tasks.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::{Priority, Task};
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// let index = Task::new("index").priority(Priority::Background).run(|| ());
+    /// browser.queue_callback(move || assert!(!index.is_finished()));
+    /// browser.advance(0.0);
+    /// ```
+    pub fn queue_callback(&self, callback: impl FnOnce() + 'static) {
+        page(|page| page.tasks.push((ORDINARY, Box::new(callback))));
     }
 
     /// Moves the clock on from inside a task, as work would.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::{FakeBrowser, Task};
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// for _ in 0..4 {
+    ///     Task::new("row").run(|| FakeBrowser::spend(2.5));
+    /// }
+    /// browser.advance(10.0);
+    /// assert_eq!(browser.tasks_run(), 2);
+    /// ```
     pub fn spend(ms: f64) {
         page(|page| page.now += ms);
     }
@@ -70,21 +124,26 @@ impl FakeBrowser {
                 idle::on_flush();
                 continue;
             }
-            if page(|page| page.alarm.take_if(|at| *at <= page.now)).is_some() {
-                runtime::on_alarm();
-            } else if let Some(priority) = page(|page| page.wakes.pop()) {
-                runtime::on_wake(priority);
+            if let Some(task) = page(Page::next_task) {
+                task();
+                page(|page| page.tasks_run += 1);
             } else if now() < end {
                 page(|page| page.now = page.alarm.map_or(end, |at| at.min(end)));
-                continue;
             } else {
                 break;
             }
-            page(|page| page.tasks_run += 1);
         }
     }
 
     /// Offers an idle period of `ms` milliseconds.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::{Idle, trace};
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// Idle::new("warm").run(|_| ());
+    /// browser.idle_period(50.0);
+    /// assert_eq!(trace::waiting(trace::Lane::Idle), 0);
+    /// ```
     pub fn idle_period(&self, ms: f64) {
         let end = now() + ms;
         if page(|page| std::mem::take(&mut page.wants_idle_period)) {
@@ -100,6 +159,14 @@ impl FakeBrowser {
     }
 
     /// Hides or shows the page.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::{Idle, trace};
+    /// # let browser = idlewire_scheduler::FakeBrowser::new();
+    /// Idle::new("beacon").must_run().run(|_| println!("sent"));
+    /// browser.set_hidden(true);
+    /// assert_eq!(trace::waiting(trace::Lane::Idle), 0);
+    /// ```
     pub fn set_hidden(&self, hidden: bool) {
         page(|page| page.hidden = hidden);
         if hidden {
@@ -121,7 +188,7 @@ impl Default for FakeBrowser {
 
 impl Drop for FakeBrowser {
     fn drop(&mut self) {
-        PAGE.set(None);
+        drop(PAGE.take());
         idle::reset();
         runtime::reset();
     }
@@ -147,11 +214,9 @@ pub(crate) fn is_hidden() -> bool {
     page(|page| page.hidden)
 }
 
-pub(crate) fn request_wake(priority: Priority, _: Via) {
-    page(|page| {
-        page.wakes.push(priority);
-        page.wakes.sort();
-    });
+pub(crate) fn request_wake(priority: Priority, via: Via) {
+    let rank = if via == Via::OrdinaryTask { ORDINARY } else { (priority, via == Via::Yield) };
+    page(|page| page.tasks.push((rank, Box::new(move || runtime::on_wake(priority)))));
 }
 
 pub(crate) fn set_alarm(ms: f64) {

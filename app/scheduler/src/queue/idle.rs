@@ -103,11 +103,28 @@ impl<J> IdleQueue<J> {
     }
 
     /// The next job on a page that is not idle, in a task that has run `ran` jobs in `elapsed` milliseconds.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::queue::{IdlePlan, IdleQueue};
+    /// let mut queue = IdleQueue::default();
+    /// queue.push(0.0, IdlePlan::default(), "prefetch");
+    /// assert_eq!(queue.next_after_timeout(5, 0.0), None);
+    /// assert_eq!(queue.next_after_timeout(0, 0.0), Some("prefetch"));
+    /// assert!(queue.is_empty());
+    /// ```
     pub fn next_after_timeout(&mut self, ran: usize, elapsed: f64) -> Option<J> {
         if ran < JOBS_PER_PIECE && elapsed < millis(DEFAULT_SLICE) { self.pop() } else { None }
     }
 
     /// The next job that must run before the page goes away.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::queue::{IdlePlan, IdleQueue};
+    /// let mut queue = IdleQueue::default();
+    /// queue.push(0.0, IdlePlan::default(), "prefetch");
+    /// assert_eq!((queue.next_must_run(), queue.len()), (None, 1));
+    /// assert_eq!(queue.next_optional(), Some("prefetch"));
+    /// ```
     pub fn next_must_run(&mut self) -> Option<J> {
         self.must_run.pop_front().map(|waiting| waiting.job)
     }

@@ -9,6 +9,16 @@ pub struct TaskId {
 }
 
 /// When a task may run, in milliseconds.
+///
+/// ```
+/// use idlewire_scheduler::queue::{Plan, TaskQueue, Why};
+///
+/// let mut queue = TaskQueue::default();
+/// queue.post(0.0, Plan { delay: 10.0, deadline: Some(50.0), ..Plan::default() }, ());
+/// assert_eq!((queue.peek(0.0), queue.next_alarm()), (None, Some(10.0)));
+/// assert_eq!(queue.peek(10.0).unwrap().why, Why::Oldest);
+/// assert_eq!(queue.peek(60.0).unwrap().why, Why::Overdue);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Plan {
     /// The priority that it starts with.
@@ -70,7 +80,7 @@ struct Entry<T> {
 }
 
 // Lines 0 to 5 hold ready tasks, best first: for each priority its continuations, then the rest.
-const USER_BLOCKING_LINES: usize = 2;
+const FIRST_BACKGROUND_LINE: usize = 4;
 const OVERDUE: usize = 6;
 const DELAYS: usize = 7;
 const DEADLINES: usize = 8;
@@ -94,8 +104,8 @@ fn holds<T>(slots: &[Option<Entry<T>>], line: usize, ticket: Ticket) -> bool {
 
 /// Orders tasks by priority, age, delay and deadline. Each carries a payload of type `T`.
 ///
-/// Overdue tasks go before all others, except that they take turns with user-blocking work, so that
-/// neither can starve the other.
+/// Overdue tasks go before all others, except that they take turns with user-blocking and user-visible
+/// work, so that neither side can starve the other.
 ///
 /// ```
 /// use idlewire_scheduler::Priority;
@@ -162,7 +172,7 @@ impl<T> TaskQueue<T> {
         self.catch_up(now);
         let best = (0..OVERDUE).find_map(|line| Some((line, self.front(line)?)));
         let urgent_has_its_turn =
-            self.last_was_overdue && best.is_some_and(|(line, _)| line < USER_BLOCKING_LINES);
+            self.last_was_overdue && best.is_some_and(|(line, _)| line < FIRST_BACKGROUND_LINE);
         let (line, ticket) = match self.front(OVERDUE) {
             Some(ticket) if !urgent_has_its_turn => (OVERDUE, ticket),
             _ => best?,
@@ -174,9 +184,20 @@ impl<T> TaskQueue<T> {
     /// [removed](Self::remove).
     pub fn next(&mut self, now: f64) -> Option<Turn> {
         let turn = self.peek(now)?;
-        self.entry(turn.id)?.state = State::Out;
+        self.begin(turn).map(|_| turn)
+    }
+
+    /// Starts the turn that `peek` gave.
+    pub(crate) fn begin(&mut self, turn: Turn) -> Option<&mut T> {
         self.last_was_overdue = turn.why == Why::Overdue;
-        Some(turn)
+        let entry = self.entry(turn.id)?;
+        entry.state = State::Out;
+        Some(&mut entry.payload)
+    }
+
+    /// Whether an overdue task was in line at the last `peek`.
+    pub(crate) fn has_overdue(&self) -> bool {
+        self.lines[OVERDUE].len() > 0
     }
 
     /// Puts a task that has had its turn back in line. It does nothing to any other task.
@@ -187,6 +208,16 @@ impl<T> TaskQueue<T> {
     }
 
     /// Moves a task to another priority, where it keeps its age.
+    ///
+    /// ```
+    /// # use idlewire_scheduler::Priority;
+    /// # use idlewire_scheduler::queue::{Plan, TaskQueue};
+    /// let mut queue = TaskQueue::default();
+    /// let [_, hero] = ["list", "hero"].map(|name| queue.post(0.0, Plan::default(), name));
+    /// queue.set_priority(hero, Priority::UserBlocking);
+    /// let first = queue.waiting()[0];
+    /// assert_eq!(queue.payload(first.id), Some(&mut "hero"));
+    /// ```
     pub fn set_priority(&mut self, id: TaskId, priority: Priority) {
         if let Some(entry) = self.entry(id).filter(|entry| entry.priority != priority) {
             entry.priority = priority;

@@ -17,7 +17,7 @@ export const CONTENDERS = {
   react: { small: ['load', 'scroll', ...SEARCH], large: LARGE_SEARCH },
   // Outside search it is the recipe.
   ufuzzy: { small: SEARCH, large: LARGE_SEARCH },
-  // Its index takes about 90 times as long to build as uFuzzy's, and 8 times the memory.
+  // Its index is many times larger and slower to build than any other, so it can only win once that is ready.
   flexsearch: { small: ['warm'], large: ['warm'] },
   sqlite: { small: ['post'], large: [] },
   // It loads no archive, so its figures stand for every size.

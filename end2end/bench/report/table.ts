@@ -25,7 +25,7 @@ function ratios(rows: Row[]) {
       peer ? `${peer.contender}: ${withSpread(peer)}` : '',
       median(floor),
       ratio === undefined ? '' : ratioText(ratio),
-      target.ratio ? `${target.ratio}× ${target.against?.join(' and ') ?? 'the best'}` : '',
+      target.ratio ? `${target.ratio}× ${target.against?.join(', ') ?? 'the best'}` : '',
       verdict ? VERDICTS[verdict] : '',
     ];
   }));
@@ -51,7 +51,7 @@ export function markdown(rows: Row[], samples: Sample[], settings: string[]) {
   const counts = rows.flatMap(({ all }) => all.map(({ runs }) => runs));
   const runs = [...new Set([Math.min(...counts), Math.max(...counts)])].join(' to ');
   const legend = `Runs: ${runs}. Figures are medians, with the least and the greatest in brackets. ` +
-    'The peer is the best one, unless the row is there to compare with another. Above 1×, Idlewire is better.';
+    'The peer is the best one, of all or of those that the row compares with. Above 1×, Idlewire is better.';
   const tables = counts.length ? [ratios(rows), legend, everyContender(rows)] : [];
   return [...tables, checks(samples), ...new Set(settings)].join('\n\n');
 }

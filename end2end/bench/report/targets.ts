@@ -27,7 +27,7 @@ const batches = { ...rate, label: 'POST /i', unit: 'batches/s', part: 'post' } a
 
 export const TARGETS: Target[] = [
   { ...final, archive: 'small', ratio: 2 },
-  { ...final, archive: 'large', ratio: 8 },
+  { ...final, archive: 'large', ratio: 8, against: ['naive', 'recipe', 'react'] },
   { ...final, archive: 'large', ratio: 2, against: ['ufuzzy', 'flexsearch'] },
   { label: 'Input delay, p95', unit: 'ms', part: 'warm', figure: 'delayP95Ms', archive: 'large', ratio: 8, floor: 'page' },
   {

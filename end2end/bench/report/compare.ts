@@ -58,6 +58,11 @@ function compareAt(target: Target, size: number, ofPart: Sample[]): Row {
   return { ...row, ratio, verdict: ratio >= target.ratio ? 'met' : 'missed' };
 }
 
+/** With few contenders, a second row for a figure may have no other peer to show. */
+const repeats = (row: Row, earlier: Row) =>
+  row.target.label === earlier.target.label && row.size === earlier.size &&
+  (!row.peer || row.peer.contender === earlier.peer?.contender);
+
 export function compare(samples: Sample[]): Row[] {
   const rows = TARGETS.flatMap((target) => {
     const ofPart = samples.filter(({ part }) => part === target.part);
@@ -66,8 +71,6 @@ export function compare(samples: Sample[]): Row[] {
       .toSorted((a, b) => a - b)
       .map((size) => compareAt(target, size, ofPart));
   });
-  const repeatsATarget = (row: Row) => row.target.ratio === undefined && rows.some(({ target, size, peer }) =>
-    target.ratio !== undefined && target.label === row.target.label && size === row.size &&
-    peer?.contender === row.peer?.contender);
-  return rows.filter((row) => (row.peer || (row.idlewire && !row.target.against)) && !repeatsATarget(row));
+  const measured = rows.filter(({ idlewire, peer }) => idlewire ?? peer);
+  return measured.filter((row, n) => !measured.slice(0, n).some((earlier) => repeats(row, earlier)));
 }

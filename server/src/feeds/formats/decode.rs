@@ -1,13 +1,19 @@
 //! Bytes to text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::Reader;
+use quick_xml::encoding::detect_encoding;
 use quick_xml::events::Event;
 
-/// Text that is not UTF-8 goes by its byte order mark, its XML declaration or the server's `charset`. With none of
-/// them, `chardetng` names the encoding.
+/// Text that is neither UTF-16 nor UTF-8 goes by its XML declaration or the server's `charset`. With neither,
+/// `chardetng` names the encoding.
 pub fn text(bytes: Vec<u8>, charset: Option<&str>) -> String {
+    if let Some(utf_16) =
+        detect_encoding(&bytes).map(|found| found.encoding()).filter(|found| *found != UTF_8)
+    {
+        return utf_16.decode(&bytes).0.into_owned();
+    }
     String::from_utf8(bytes).unwrap_or_else(|error| {
         let bytes = error.as_bytes();
         let named = declared(bytes).or_else(|| Encoding::for_label(charset?.as_bytes()));

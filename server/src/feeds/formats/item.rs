@@ -5,7 +5,7 @@ use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Document, Entry};
-use crate::feeds::text::{MAX_URL_BYTES, TITLE_CHARS, Text, first_image, line, web_url, with_base};
+use crate::feeds::text::{MAX_URL_BYTES, Text, first_image, line, web_url, with_base};
 use crate::story::{Body, SUMMARY_CHARS, Story};
 
 /// The longest section, byline or name of a feed, in characters.
@@ -83,7 +83,7 @@ impl Item {
             web_url(&html.find_map(|html| first_image(html.source()))?, base)
         };
         let picture = self.picture.and_then(|picture| web_url(&picture, base)).or_else(in_body);
-        let title = match self.title.map(|title| title.line(TITLE_CHARS)) {
+        let title = match self.title.map(|title| title.headline()) {
             Some(title) if !title.is_empty() => title,
             _ if !summary.is_empty() => title_from(&summary),
             _ if link.is_some() || picture.is_some() => "Untitled".into(),

@@ -21,12 +21,13 @@ const RSS: [&str; 2] = [
 ];
 
 /// The usual prefix of each namespace, by a part of its name that its common misspellings share.
-const NAMESPACES: [(&str, &str); 7] = [
+const NAMESPACES: [(&str, &str); 8] = [
     ("w3.org/2005/Atom", "atom"),
     ("purl.org/atom/ns", "atom"),
     ("purl.org/dc/", "dc"),
     ("purl.org/rss/1.0/modules/content", "content"),
     ("search.yahoo.com/mrss", "media"),
+    ("net/rss_2.0/enc", "enc"),
     ("itunes.com/", "itunes"),
     ("w3.org/1999/02/22-rdf-syntax-ns", "rdf"),
 ];
@@ -95,7 +96,7 @@ impl<F: FnMut(&str, Vec<Extras>) -> anyhow::Result<()>> Mender<'_, F> {
                 }
                 ("", "author") if self.is_atom => self.fields(&element, out, extras)?,
                 ("atom", "author") => self.fields(&element, out, extras)?,
-                ("media", "content" | "thumbnail") | ("itunes", "image") | ("", "enclosure") => {
+                ("media", "content" | "thumbnail") | ("itunes", "image") | ("" | "enc", "enclosure") => {
                     offer_picture(&element, extras);
                     self.fields(&element, &mut String::new(), extras)?;
                 }
@@ -179,7 +180,9 @@ impl<F: FnMut(&str, Vec<Extras>) -> anyhow::Result<()>> Mender<'_, F> {
                 self.enter(element, extras);
                 either("content", "content:encoded")
             }
-            ("" | "atom", "pubDate" | "pubdate" | "published" | "issued") => either("published", "pubDate"),
+            ("" | "atom" | "dc", "pubDate" | "pubdate" | "published" | "issued") => {
+                either("published", "pubDate")
+            }
             ("" | "atom" | "dc", "updated" | "modified" | "date") => "updated",
             _ => return Ok(()),
         };
@@ -243,7 +246,8 @@ fn is_text(kind: &str) -> bool {
 }
 
 fn offer_picture(element: &BytesStart, extras: &mut Extras) {
-    let Some(url) = attribute(element, "url").or_else(|| attribute(element, "href")) else { return };
+    let keys = ["url", "href", "resource", "rdf:resource"];
+    let Some(url) = keys.into_iter().find_map(|key| attribute(element, key)) else { return };
     let is_image = match attribute(element, "medium").or_else(|| attribute(element, "type")) {
         Some(kind) => kind.starts_with("image"),
         None => {

@@ -63,6 +63,9 @@ pub fn parse(bytes: Vec<u8>, origin: &Origin) -> anyhow::Result<Document> {
     let text = decode::text(bytes, origin.charset.as_deref());
     let source = text.trim_start_matches('\u{feff}');
     let feed = match source.trim_start().chars().next() {
+        Some(_) if source.bytes().take(2).any(|byte| byte == 0) => {
+            return Err(NotAFeed("it is binary, or UTF-16 without a byte order mark".into()).into());
+        }
         Some('<') => xml::parse(source, origin.url.as_ref())?,
         Some('{') => json::parse(source)?,
         Some(_) => return Err(NotAFeed("it starts with neither `<` nor `{`".into()).into()),

@@ -64,7 +64,9 @@ fn atom_types_decide_what_is_markup_and_links_follow_xml_base() {
 #[test]
 fn older_dialects_are_read() {
     let rdf = r#"<rdf:RDF xmlns="http://my.netscape.com/rdf/simple/0.9/"><channel><title>Old</title></channel>
-        <item><title>Tides</title><dc:subject>Sea</dc:subject><dc:date>2004-03-05</dc:date></item></rdf:RDF>"#;
+        <item><title>Tides</title><dc:subject>Sea</dc:subject><dc:date>2004-03-05</dc:date>
+        <enc:enclosure rdf:resource="https://old.example/a.jpg" type="image/jpeg"/></item></rdf:RDF>"#;
+    assert_eq!(stories(rdf)[0].picture.as_deref(), Some("https://old.example/a.jpg"));
     let atom = r#"<feed version="0.3" xmlns="http://purl.org/atom/ns#"><title>Sea</title><entry>
         <title type="text/html" mode="escaped">&lt;i&gt;Tides&lt;/i&gt;</title><issued>2004-03-05</issued></entry></feed>"#;
     for document in [rdf, atom] {
@@ -95,12 +97,12 @@ fn other_vocabularies_fill_in_what_an_rss_item_lacks_and_override_nothing() {
 fn json_feed_titles_are_plain_and_odd_types_are_tolerated() {
     let stories = stories(
         r#"{"title": "Wire", "items": [
-            {"id": 7, "title": "<ACME> &amp;\nco", "tags": "Firms", "image": "https://wire.example/a.png",
+            {"id": 7, "title": "<ACME> &amp;\nco&#8217;s", "tags": "Firms", "image": "https://wire.example/a.png",
              "url": "javascript:go()", "authors": null, "date_published": false, "content_html": "<p>Up</p>"},
             null, {}]}"#,
     );
     let [story] = &stories[..] else { panic!("{stories:?}") };
-    assert_eq!((&*story.title, &*story.summary, &*story.section), ("<ACME> &amp; co", "Up", "Firms"));
+    assert_eq!((&*story.title, &*story.summary, &*story.section), ("<ACME> &amp; co’s", "Up", "Firms"));
     assert_eq!((story.picture.as_deref(), story.link.as_deref()), (Some("https://wire.example/a.png"), None));
 }
 
@@ -135,6 +137,7 @@ fn the_same_feed_saved_another_way_gives_the_same_stories() {
         encoding_rs::WINDOWS_1251.encode(&bare).0.into_owned(),
         with_mark.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         with_mark.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        declared.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         with_mark.replace('\n', "\r\n").into_bytes(),
         declared.replace('\n', "\r").into_bytes(),
     ] {
@@ -167,6 +170,7 @@ fn dates_are_read_in_the_forms_that_feeds_use() {
 fn what_is_not_a_feed_is_refused_with_the_cause() {
     for (document, cause) in [
         (" \n", "it is empty"),
+        ("{\0}\0", "UTF-16 without a byte order mark"),
         ("title,link", "starts with neither"),
         ("<!doctype html><html><body>", "its root element is <html>"),
         (r#"{"name": "a package"}"#, "JSON without `items`"),

@@ -84,8 +84,8 @@ fn is_picture(image: &Tag, source: &str) -> bool {
     let is_emoji = attribute(image, "class").is_some_and(|c| c.contains("emoji") || c.contains("smiley"));
     // FeedBurner puts its counters and share buttons under `/~r/` and `/~ff/`, without a size.
     let is_button = source.contains("/~r/") || source.contains("/~ff/");
-    !(source.is_empty() || source.starts_with("data:") || is_emoji || is_button)
-        && !(is_tiny("width") || is_tiny("height"))
+    let is_icon = is_emoji || is_button || is_tiny("width") || is_tiny("height");
+    !(source.is_empty() || source.starts_with("data:") || is_icon)
 }
 
 fn attribute<'a>(tag: &'a Tag, name: &str) -> Option<&'a str> {

@@ -4,13 +4,14 @@ mod article;
 mod html;
 mod rehearsal;
 
+use quick_xml::escape::partial_escape;
 use url::Url;
 
 pub use article::{article_html, with_base};
 pub use html::{decode_entity, first_image};
 
 /// A headline is cut here, in characters.
-pub const TITLE_CHARS: usize = 500;
+const TITLE_CHARS: usize = 500;
 pub const MAX_URL_BYTES: usize = 2_048;
 
 /// Text as a feed gave it.
@@ -35,6 +36,16 @@ impl Text {
             Self::Html(source) if has_markup(source) => html::line(source, max_chars),
             Self::Loose(source) if has_markup(source) => html::line(&escape_lone_tags(source), max_chars),
             _ => line(self.source(), max_chars),
+        }
+    }
+
+    /// Like `line`. Publishing systems write `&#8217;` into plain titles too, and never mean it literally.
+    pub fn headline(&self) -> String {
+        match self {
+            Self::Plain(source) if source.contains("&#") => {
+                html::line(&partial_escape(source).replace("&amp;#", "&#"), TITLE_CHARS)
+            }
+            _ => self.line(TITLE_CHARS),
         }
     }
 }

@@ -4,6 +4,7 @@ pub mod catalogue;
 pub mod database;
 pub mod feeds;
 pub mod ingest;
+pub mod model;
 pub mod stats;
 pub mod store;
 pub mod story;

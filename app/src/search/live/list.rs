@@ -1,0 +1,160 @@
+//! The list of results in the DOM. A key changes one page of it at most.
+
+use std::cell::{Cell, RefCell};
+
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, IntersectionObserver, IntersectionObserverEntry};
+
+use super::front;
+use crate::impressions::observer;
+use crate::numbers::grouped;
+use crate::search::{Archive, Matches, PAGE, tally};
+use crate::{card, dom};
+
+struct List {
+    element: Element,
+    status: Element,
+    progress: Element,
+    /// The link to the next page. When it nears the viewport, the list grows instead.
+    more: Element,
+    more_observer: IntersectionObserver,
+    /// The text that the cards answer.
+    text: RefCell<String>,
+    cards: RefCell<Vec<Element>>,
+    is_from_server: Cell<bool>,
+    wanted: Cell<usize>,
+    is_busy: Cell<bool>,
+}
+
+thread_local!(static LIST: List = List::from_page());
+
+/// Returns the text that the server's list answers.
+pub fn start() -> String {
+    LIST.with(|list| {
+        dom::listen(&list.more, "click", |event| {
+            if LIST.with(List::can_grow) {
+                event.prevent_default();
+                grow();
+            }
+        });
+        list.watch_more();
+        list.text.borrow().clone()
+    })
+}
+
+pub fn is_busy() -> bool {
+    LIST.with(|list| list.is_busy.get())
+}
+
+pub fn set_busy(is_busy: bool) {
+    LIST.with(|list| {
+        if list.is_busy.replace(is_busy) != is_busy {
+            dom::set_attribute(&list.element, "aria-busy", if is_busy { "true" } else { "false" });
+        }
+    });
+}
+
+pub fn show(text: &str, matches: &Matches, archive: &Archive, has_failed: bool) {
+    let is_blank = matches.query.is_blank();
+    let is_final = is_blank || (archive.is_complete() && matches.among == archive.stories());
+    LIST.with(|list| {
+        let is_new = *list.text.borrow() != text;
+        if is_new {
+            list.text.replace(text.to_owned());
+            list.wanted.set(PAGE);
+            dom::set_attribute(&list.element, "data-query", text);
+        }
+        // The server's answer is whole, so it stays until ours is too.
+        if is_new || is_final || !list.is_from_server.get() {
+            let count = if is_blank { 0 } else { matches.count() };
+            let stories: Vec<_> = matches.stories().take(count.min(list.wanted.get())).collect();
+            list.fill(&stories, is_new, matches, archive);
+            dom::set_attribute(&list.element, "data-total", &count.to_string());
+            dom::set_flag(&list.more, "hidden", count <= list.wanted.get());
+            let status = match (is_blank, is_final, has_failed) {
+                (true, ..) => String::new(),
+                (_, true, _) => tally(count),
+                (.., false) => grouped(count) + " found so far. Loading the rest of the archive…",
+                (.., true) => grouped(count) + " found, but this list is incomplete: part of the archive did not load. Trying again…",
+            };
+            list.status.set_text_content(Some(&status));
+            list.watch_more();
+        }
+        dom::set_flag(&list.progress, "hidden", is_final);
+        if !is_final {
+            let percent = 100 * archive.stories() / archive.totals().stories.max(1);
+            dom::set_attribute(&list.progress, "value", &percent.to_string());
+        }
+    });
+    front::set_shown(is_blank);
+    set_busy(!is_final);
+}
+
+fn grow() {
+    LIST.with(|list| list.wanted.set(list.cards.borrow().len() + PAGE));
+    super::on_more_wanted();
+}
+
+fn on_more_moved(entries: JsValue) {
+    let latest: IntersectionObserverEntry = entries.unchecked_into::<Array>().pop().unchecked_into();
+    if latest.is_intersecting() && LIST.with(|list| list.can_grow() && !list.is_busy.get()) {
+        grow();
+    }
+}
+
+impl List {
+    fn from_page() -> Self {
+        let element = dom::element("[data-results]");
+        let options = dom::options(&[("rootMargin", "100%".into())]);
+        Self {
+            status: dom::element(".results [role=status]"),
+            progress: dom::element(".results progress"),
+            more: dom::element(".results [rel=next]"),
+            more_observer: IntersectionObserver::new_with_options(&dom::callback(on_more_moved), &options)
+                .unwrap_throw(),
+            text: element.get_attribute("data-query").unwrap_or_default().into(),
+            cards: RefCell::new(dom::select_all(&element, card::SELECTOR).collect()),
+            is_from_server: Cell::new(true),
+            wanted: Cell::new(PAGE),
+            is_busy: Cell::new(false),
+            element,
+        }
+    }
+
+    /// A later page from the server keeps its plain link.
+    fn can_grow(&self) -> bool {
+        !self.is_from_server.get() || !dom::address().search_params().has("page")
+    }
+
+    /// Observing afresh reports the link even if it never left the viewport.
+    fn watch_more(&self) {
+        self.more_observer.unobserve(&self.more);
+        self.more_observer.observe(&self.more);
+    }
+
+    fn fill(&self, stories: &[usize], is_new: bool, matches: &Matches, archive: &Archive) {
+        let mut cards = self.cards.borrow_mut();
+        let is_on_its_card = |(story, element): (&usize, &Element)| {
+            archive.id(*story) == element.get_attribute(card::ID_ATTRIBUTE).as_deref()
+        };
+        // The cards stay if the list has only grown, which keeps the reader's place and focus.
+        if is_new || cards.len() > stories.len() || !stories.iter().zip(&*cards).all(is_on_its_card) {
+            observer::forget(&cards);
+            cards.clear();
+            self.element.set_text_content(None);
+        }
+        let mut html = String::new();
+        for card in stories[cards.len()..].iter().filter_map(|story| archive.card(*story)) {
+            card.write(None, &matches.query, &mut html);
+        }
+        _ = self.element.insert_adjacent_html("beforeend", &html);
+        while let Some(card) =
+            cards.last().map_or_else(|| self.element.first_element_child(), Element::next_element_sibling)
+        {
+            observer::watch(&card);
+            cards.push(card);
+        }
+        self.is_from_server.set(false);
+    }
+}

@@ -1,0 +1,96 @@
+//! Takes the figures from the browser, where it has them.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use idlewire_scheduler::now;
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use web_sys::{PerformanceEntry, PerformanceObserver, PerformanceObserverEntryList};
+
+use super::interactions::Interactions;
+use crate::impressions::wire::Vitals;
+use crate::{dom, settings};
+
+/// The shortest event that a browser will report.
+const SHORTEST_EVENT_MS: u32 = 16;
+
+#[derive(Default)]
+struct View {
+    interactions: Interactions,
+    earlier_interactions: u32,
+    long_tasks: u32,
+    index_ms: Option<u32>,
+    reported: Option<Vitals>,
+}
+
+thread_local! {
+    static VIEW: RefCell<View> = RefCell::default();
+    static OBSERVER: OnceCell<PerformanceObserver> = const { OnceCell::new() };
+    static INDEX_WANTED_AT: Cell<Option<f64>> = const { Cell::new(None) };
+}
+
+pub fn start() {
+    let on_entries =
+        dom::callback(|list| note(&list.unchecked_into::<PerformanceObserverEntryList>().get_entries()));
+    let observer = PerformanceObserver::new(&on_entries).unwrap_throw();
+    for kind in ["event", "first-input", "longtask"].into_iter().filter(|kind| is_supported(kind)) {
+        observer.observe(&dom::options(&[
+            ("type", kind.into()),
+            ("buffered", true.into()),
+            ("durationThreshold", SHORTEST_EVENT_MS.into()),
+        ]));
+    }
+    OBSERVER.with(|cell| _ = cell.set(observer));
+}
+
+pub fn note_index_wanted() {
+    INDEX_WANTED_AT.set(Some(now()));
+}
+
+pub fn note_index_ready() {
+    if let Some(wanted_at) = INDEX_WANTED_AT.take() {
+        VIEW.with_borrow_mut(|view| view.index_ms = Some((now() - wanted_at) as u32));
+    }
+}
+
+pub fn begin_new_view() {
+    VIEW.set(View { earlier_interactions: interaction_count().unwrap_or(0), ..View::default() });
+}
+
+/// The figures, unless they are as last taken or nothing is being measured.
+pub fn take_if_changed() -> Option<Vitals> {
+    note(&OBSERVER.with(|observer| observer.get().map(PerformanceObserver::take_records))?);
+    VIEW.with_borrow_mut(|view| {
+        let vitals = Vitals {
+            mode: settings::get().mode,
+            group: settings::get().group,
+            inp_ms: view
+                .interactions
+                .inp_ms(interaction_count().map(|count| count - view.earlier_interactions)),
+            long_tasks: is_supported("longtask").then_some(view.long_tasks),
+            index_ms: view.index_ms,
+        };
+        (view.reported.replace(vitals) != Some(vitals)).then_some(vitals)
+    })
+}
+
+fn note(entries: &Array) {
+    VIEW.with_borrow_mut(|view| {
+        for entry in entries.iter().map(PerformanceEntry::unchecked_from_js) {
+            match dom::property(&entry, "interactionId").as_f64() {
+                Some(id) if id > 0.0 => view.interactions.note(id as u32, entry.duration() as u32),
+                _ => view.long_tasks += u32::from(entry.entry_type() == "longtask"),
+            }
+        }
+    });
+}
+
+fn interaction_count() -> Option<u32> {
+    let performance = dom::property(&dom::window(), "performance");
+    dom::property(&performance, "interactionCount").as_f64().map(|count| count as u32)
+}
+
+fn is_supported(kind: &str) -> bool {
+    let kinds = dom::property(&dom::property(&dom::window(), "PerformanceObserver"), "supportedEntryTypes");
+    kinds.unchecked_into::<Array>().includes(&kind.into(), 0)
+}

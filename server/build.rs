@@ -1,1 +1,88 @@
-fn main(){}
+//! Builds the WASM modules and gathers the styles, so that one binary holds the whole site and a plain
+//! `cargo install` makes it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use anyhow::{Context, Result, ensure};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+/// Each module's name on the site, and its package.
+const MODULES: [(&str, &str); 2] = [("reader", "idlewire-frontend"), ("lab", "idlewire-frontend-lab")];
+
+fn main() -> Result<()> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let is_release = env::var("PROFILE")? == "release";
+    for input in ["app", "frontend", "style", ".cargo", "Cargo.toml", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed=../{input}");
+    }
+
+    let built = compile(&root, &out, if is_release { "wasm-release" } else { "wasm-dev" })?;
+    for (name, package) in MODULES {
+        bind(&built.join(package.replace('-', "_")).with_extension("wasm"), name, &out, is_release)?;
+    }
+    fs::write(out.join("site.css"), styles(&root.join("style"))?)?;
+    fs::write(out.join("lab.css"), styles(&root.join("style/lab"))?)?;
+    Ok(())
+}
+
+/// Returns the folder that holds the modules.
+fn compile(root: &Path, out: &Path, profile: &str) -> Result<PathBuf> {
+    // The outer build locks its own folder. This one is where cargo-leptos builds the same packages.
+    let folder = out.ancestors().nth(4).context("OUT_DIR is not inside a target folder")?.join("front");
+    let status = Command::new(env::var("CARGO")?)
+        .current_dir(root)
+        .args(["build", "--lib", "--no-default-features", "--target", TARGET, "--profile", profile])
+        .args(MODULES.map(|(_, package)| format!("--package={package}")))
+        .arg("--target-dir")
+        .arg(&folder)
+        // These describe the outer build: its flags, and clippy if that is what it is.
+        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    ensure!(
+        status.success(),
+        "the WASM did not build; if its target is missing, run `rustup target add {TARGET}`"
+    );
+    Ok(folder.join(TARGET).join(profile))
+}
+
+/// Writes `NAME.js` and `NAME_bg.wasm`, unless they are newer than the module.
+fn bind(module: &Path, name: &str, out: &Path, is_release: bool) -> Result<()> {
+    let done = out.join(format!("{name}.done"));
+    let changed = fs::metadata(module)?.modified()?;
+    if fs::metadata(&done).and_then(|done| done.modified()).is_ok_and(|done| done > changed) {
+        return Ok(());
+    }
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(module)
+        .out_name(name)
+        .web(true)?
+        .omit_default_module_path(true)
+        .remove_name_section(is_release)
+        .remove_producers_section(true)
+        .generate(out)?;
+    if is_release {
+        shrink(&out.join(format!("{name}_bg.wasm")))?;
+    }
+    Ok(fs::write(done, "")?)
+}
+
+/// `wasm-opt` makes a module smaller. The site is the same without it, so it is not required.
+fn shrink(module: &Path) -> Result<()> {
+    let features = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--enable-simd"];
+    match Command::new("wasm-opt").arg(module).args(["-Oz", "-o"]).arg(module).args(features).status() {
+        Ok(status) => ensure!(status.success(), "wasm-opt failed; update it, or take it off PATH"),
+        Err(error) => ensure!(error.kind() == io::ErrorKind::NotFound, "cannot run wasm-opt: {error}"),
+    }
+    Ok(())
+}
+
+fn styles(folder: &Path) -> Result<String> {
+    let mut files = fs::read_dir(folder)?.map(|file| Ok(file?.path())).collect::<Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "css"));
+    files.sort();
+    files.iter().map(|file| Ok(fs::read_to_string(file)?)).collect()
+}

@@ -1,10 +1,15 @@
 //! The Idlewire server.
 
 pub mod catalogue;
+pub mod cli;
 pub mod database;
 pub mod feeds;
+mod http;
 pub mod ingest;
 pub mod model;
+mod sample;
+mod serve;
+mod site;
 pub mod stats;
 pub mod store;
 pub mod story;

@@ -1,0 +1,161 @@
+//! The command line.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use chrono::SecondsFormat;
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser, Subcommand};
+
+use crate::story::Collection;
+use crate::{feeds, model, sample, serve, stats};
+
+/// A news homepage that stays instant while it does its background work. With no command, it serves the site.
+#[derive(Parser)]
+#[command(name = "idlewire", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: ServeOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the stories that the site would show, newest first, one JSON object a line
+    Stories(Sources),
+    /// Print the timeline of a scenario of the scheduler model
+    Model {
+        /// A scenario's name, such as search-sliced-16, or the query of a /model address
+        scenario: String,
+        /// Print its spans and inputs as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the figures of each story as CSV
+    Export(Data),
+}
+
+#[derive(Args)]
+pub struct ServeOptions {
+    /// Where to listen
+    #[arg(long, value_name = "HOST:PORT", env = "LEPTOS_SITE_ADDR", default_value = "127.0.0.1:3000")]
+    pub addr: String,
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    pub data: Data,
+    /// The name on the masthead [default: the first feed's title]
+    #[arg(long, value_name = "TEXT", env = "IDLEWIRE_TITLE")]
+    pub title: Option<String>,
+    /// How often to fetch feeds that are URLs
+    #[arg(long, value_name = "SECONDS", env = "IDLEWIRE_REFRESH", default_value_t = 300)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub refresh: u32,
+    /// What /stats asks for [default: made at first start, and printed as a link]
+    #[arg(long, value_name = "TEXT", env = "IDLEWIRE_STATS_TOKEN", hide_env_values = true)]
+    pub stats_token: Option<String>,
+    /// The share of page views that get naive mode, for /stats to compare with the rest
+    #[arg(long, value_name = "PERCENT", env = "IDLEWIRE_NAIVE_SHARE", default_value = "0", value_parser = percent)]
+    pub naive_share: f64,
+    /// Show the scheduling bar with your own feeds, as the sample edition does
+    #[arg(long)]
+    pub bar: bool,
+}
+
+#[derive(Args)]
+pub struct Sources {
+    /// An RSS, Atom or JSON feed; give it again for more [default: the sample edition]
+    #[arg(long, value_name = "FILE|FOLDER|URL", env = "IDLEWIRE_FEED", hide_env_values = true)]
+    #[arg(value_delimiter = '\n', num_args = 1..)]
+    pub feed: Vec<String>,
+    /// How many stories the sample edition has
+    #[arg(long, value_name = "N", env = "IDLEWIRE_SAMPLE", default_value_t = sample::DEFAULT_STORIES)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=feeds::MAX_STORIES as u64))]
+    pub sample: usize,
+}
+
+#[derive(Args)]
+pub struct Data {
+    /// Where figures and archived stories are kept [default: "idlewire" in your data folder]
+    #[arg(long, value_name = "DIR", env = "IDLEWIRE_DATA")]
+    data: Option<PathBuf>,
+}
+
+impl Data {
+    pub fn folder(&self) -> anyhow::Result<PathBuf> {
+        let usual = || Some(dirs::data_dir()?.join("idlewire"));
+        self.data.clone().or_else(usual).context("this user has no data folder; name one with --data")
+    }
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=100.0).contains(share)).ok_or("give a number from 0 to 100")
+}
+
+pub fn run() -> ExitCode {
+    match execute(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // A reader such as `head` has had all that it wants.
+        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("idlewire: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[tokio::main]
+async fn execute(cli: Cli) -> anyhow::Result<()> {
+    // A log that cannot be written must not stop the thread that writes it.
+    let log = tracing_subscriber::fmt().with_target(false).log_internal_errors(false);
+    let Some(command) = cli.command else {
+        log.init();
+        return serve::serve(cli.serve).await;
+    };
+    log.with_writer(io::stderr).init();
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    match command {
+        Command::Stories(Sources { feed, sample }) if feed.is_empty() => {
+            print_stories(&sample::collection(sample), &mut out)?;
+        }
+        Command::Stories(Sources { feed, .. }) => print_stories(&feeds::read_once(&feed).await?, &mut out)?,
+        Command::Model { scenario, json } => model::print(&scenario, json, &mut out)?,
+        Command::Export(data) => stats::export(&data.folder()?, None, &mut out)?,
+    }
+    Ok(out.flush()?)
+}
+
+fn print_stories(collection: &Collection, out: &mut impl Write) -> io::Result<()> {
+    #[derive(serde::Serialize)]
+    struct Line<'a> {
+        id: &'a str,
+        title: &'a str,
+        summary: &'a str,
+        section: &'a str,
+        published: Option<String>,
+        author: &'a Option<String>,
+        language: &'a Option<String>,
+        link: &'a Option<String>,
+        picture: &'a Option<String>,
+    }
+    collection.stories.iter().try_for_each(|story| {
+        let line = Line {
+            id: &story.id,
+            title: &story.title,
+            summary: &story.summary,
+            section: &story.section,
+            published: story.published.map(|time| time.to_rfc3339_opts(SecondsFormat::AutoSi, true)),
+            author: &story.author,
+            language: &story.language,
+            link: &story.link,
+            picture: &story.picture,
+        };
+        serde_json::to_writer(&mut *out, &line)?;
+        out.write_all(b"\n")
+    })
+}

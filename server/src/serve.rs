@@ -1,0 +1,79 @@
+//! Starts the server's parts, joins them and stops them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use axum::routing::get;
+use tokio::net::TcpListener;
+
+use crate::cli::ServeOptions;
+use crate::feeds::{Feeds, Health};
+use crate::site::{self, Site};
+use crate::store::{DataFolder, Kind, Store};
+use crate::{http, ingest, model, sample, stats};
+
+pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
+    let ServeOptions { addr, sources, data, title, refresh, stats_token, naive_share, bar } = options;
+    let listener = (TcpListener::bind(&addr).await)
+        .with_context(|| format!("cannot listen on {addr} (choose another HOST:PORT with --addr)"))?;
+    let address = listener.local_addr()?;
+
+    let is_sample = sources.feed.is_empty();
+    let kind = if is_sample { Kind::Sample } else { Kind::Publisher };
+    let folder = DataFolder::lock(data.folder()?)?;
+    let store = Store::open(&folder, kind)?;
+    let access = stats::Access::new(stats_token, &folder, kind, address)?;
+    let stats_link = access.link().to_owned();
+
+    std::thread::spawn(site::assets::compress_ahead);
+    let (feeds, collection) = if is_sample {
+        (None, sample::collection(sources.sample))
+    } else {
+        Feeds::open(&sources.feed, folder.path())
+            .await
+            .map(|(feeds, collection)| (Some(feeds), collection))?
+    };
+    let stories = collection.stories.len();
+    let health = feeds.as_ref().map_or_else(Health::default, Feeds::health);
+    let config = site::Config { title, is_sample, has_bar: bar || is_sample, naive_share };
+    let site = Arc::new(Site::new(config, collection, store.clone()));
+    if let Some(feeds) = feeds {
+        let site = Arc::clone(&site);
+        tokio::spawn(feeds.keep_fresh(Duration::from_secs(refresh.into()), move |new| site.publish(new)));
+    }
+
+    let stats = stats::Config {
+        store: store.clone(),
+        catalogue: site.catalogue(),
+        access,
+        naive_share,
+        sources: Box::new(move || health.snapshot()),
+        shell: Box::new(site.lab_shell()),
+    };
+    let router = site::router(Arc::clone(&site))
+        .merge(ingest::router(store.clone(), site.catalogue()))
+        .merge(stats::router(stats))
+        .merge(model::router(site.lab_shell()))
+        .route("/healthz", get("ok\n"));
+
+    let stop = stop_signal()?;
+    tracing::info!("Idlewire is serving {stories} stories at http://{address}/");
+    tracing::info!("the figures are at {stats_link}");
+    http::serve(listener, router, stop).await;
+    store.close().await;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}

@@ -1,0 +1,92 @@
+//! Everything that is made once from a collection of stories. It never changes, and is swapped whole.
+
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+use idlewire_app::card::Card;
+use idlewire_app::pages::{FRONT_STORIES, Headline, Paper, sections};
+use idlewire_app::search::archive::encode;
+use idlewire_app::search::{Archive, Index};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Config;
+use super::archive::ArchiveFiles;
+use super::front::Variant;
+use crate::catalogue::Catalogue;
+use crate::http::{Cache, Effort, HTML, Resource};
+use crate::story::{Collection, Story};
+
+pub struct Edition {
+    pub paper: Paper,
+    pub has_bar: bool,
+    pub catalogue: Arc<Catalogue>,
+    pub files: Arc<ArchiveFiles>,
+    pub archive: Archive,
+    pub index: Index,
+    pub sections: String,
+    pub sections_alone: Resource,
+    pub fronts: [OnceLock<Resource>; Variant::COUNT],
+    /// The front page's articles, which are prefetched far more than the rest.
+    pub articles: HashMap<String, OnceLock<Resource>>,
+}
+
+impl Edition {
+    pub fn new(Collection { title, stories }: Collection, config: &Config) -> Self {
+        let newest = stories.first().and_then(|story| story.published);
+        let paper = Paper {
+            title: config.title.clone().unwrap_or(title),
+            dateline: newest.map(|time| time.format("%A %-d %B %Y").to_string()).unwrap_or_default(),
+            is_sample: config.is_sample,
+        };
+        let front = &stories[..FRONT_STORIES.min(stories.len())];
+        let headlines =
+            front.iter().map(|story| Headline { card: card(story), picture: story.picture.as_deref() });
+        let sections = sections(&headlines.collect::<Vec<_>>());
+        let articles = front.iter().map(|story| (story.id.clone(), OnceLock::new())).collect();
+
+        let cards: Vec<Card> = stories.iter().map(|story| card(story)).collect();
+        let name = name(&cards);
+        let chunks = encode(&name, cards);
+        let (mut archive, mut index) = (Archive::default(), Index::default());
+        chunks.iter().for_each(|chunk| archive.add(chunk.clone()).expect("the chunks were just written"));
+        while index.step(&archive) {}
+
+        let edition = Self {
+            paper,
+            has_bar: config.has_bar,
+            catalogue: Arc::new(Catalogue::new(stories)),
+            files: ArchiveFiles::new(name, chunks),
+            archive,
+            index,
+            sections_alone: Resource::new(sections.clone(), HTML, Cache::Front, Effort::Edition),
+            sections,
+            fronts: Default::default(),
+            articles,
+        };
+        edition.front(Variant::default()).compress_ahead();
+        edition
+    }
+}
+
+fn card(story: &Story) -> Card<'_> {
+    Card {
+        id: story.id.as_str().into(),
+        title: story.title.as_str().into(),
+        summary: story.summary.as_str().into(),
+        section: story.section.as_str().into(),
+        date: story.published.map(|time| time.format("%-d %b %Y").to_string()).unwrap_or_default().into(),
+        language: story.language.as_deref().unwrap_or_default().into(),
+    }
+}
+
+/// Chunks are cached for ever, so the name covers both the cards and the code that reads them.
+fn name(cards: &[Card]) -> String {
+    let mut hash = Xxh3::with_seed(super::assets::READER_WASM.resource.hash());
+    for Card { id, title, summary, section, date, language } in cards {
+        for field in [id, title, summary, section, date, language] {
+            hash.update(field.as_bytes());
+            hash.update(b"\n");
+        }
+    }
+    format!("{:016x}", hash.digest())
+}

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { promisify } from 'node:util';
-import { findProgram } from '../programs.ts';
+import { findProgram } from '../../programs.ts';
 import type { Outcome } from '../results.ts';
 import { fetchOk, type Server } from '../servers.ts';
 

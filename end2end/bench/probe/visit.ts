@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Browser, chromium, type Request } from '@playwright/test';
 import { buildSync } from 'esbuild';
-import { findProgram } from '../programs.ts';
+import { findChromium, QUIET_FLAGS } from '../../programs.ts';
 import { sum } from '../statistics.ts';
 import { CLEAR, type Key, press } from './input.ts';
 import type { Recorder } from './recorder.ts';
@@ -16,8 +16,8 @@ const RECORDER = buildSync({ entryPoints: [join(import.meta.dirname, 'recorder.t
   .outputFiles[0].text;
 
 export const launch = () => chromium.launch({
-  executablePath: process.env.CHROMIUM ?? findProgram('chromium', 'install it, or set CHROMIUM to its path'),
-  args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
+  executablePath: findChromium(),
+  args: QUIET_FLAGS,
   handleSIGINT: false,
   handleSIGTERM: false,
 });

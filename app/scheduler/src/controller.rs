@@ -11,6 +11,8 @@ struct Group {
     aborted: OnceCell<Aborted>,
     /// Each task, and whether it follows the group's priority.
     tasks: RefCell<Vec<(TaskId, bool)>>,
+    /// Finished tasks are forgotten each time the list has doubled, so every post pays a constant share.
+    tidy_at: Cell<usize>,
 }
 
 /// Aborts a group of tasks, or changes their priority. Its clones control the same group.
@@ -45,9 +47,7 @@ impl Controller {
     /// Moves its tasks to `priority`, except those posted with [a fixed one](crate::Task::priority).
     pub fn set_priority(&self, priority: Priority) {
         self.0.priority.set(priority);
-        let mut tasks = self.0.tasks.borrow_mut();
-        tasks.retain(|(id, _)| runtime::is_unfinished(*id));
-        for (id, _) in tasks.iter().filter(|(_, follows)| *follows) {
+        for (id, _) in self.0.tasks.borrow().iter().filter(|(_, follows)| *follows) {
             runtime::set_priority(*id, priority);
         }
     }
@@ -79,11 +79,9 @@ impl Controller {
 
     pub(crate) fn adopt(&self, id: TaskId, follows_priority: bool) {
         let mut tasks = self.0.tasks.borrow_mut();
-        // Forget finished tasks only when the list would grow, and leave room, so each post pays a constant share.
-        if tasks.len() == tasks.capacity() {
+        if tasks.len() > self.0.tidy_at.get() {
             tasks.retain(|(id, _)| runtime::is_unfinished(*id));
-            let unfinished = tasks.len();
-            tasks.reserve(unfinished);
+            self.0.tidy_at.set(2 * tasks.len());
         }
         tasks.push((id, follows_priority));
     }

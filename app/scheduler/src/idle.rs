@@ -1,13 +1,16 @@
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::future::poll_fn;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
-use crate::queue::{IdlePlan, IdleQueue};
+use crate::queue::{IdlePlan, IdleQueue, Plan, Resume, TaskId};
+use crate::runtime::{self, BoxedFuture, Work};
 use crate::trace::{self, Lane};
-use crate::{Controller, DEFAULT_SLICE, Handle, Priority, Scope, Task, host, millis, yield_behind};
+use crate::{Controller, DEFAULT_SLICE, Priority, Scope, host, millis};
 
-/// Without `requestIdleCallback`, a slice this long after a job is queued stands in for an idle period.
-const STAND_IN_WAIT: Duration = Duration::from_millis(200);
+/// Without `requestIdleCallback`, a slice this many milliseconds after a job is queued stands in for one.
+const STAND_IN_WAIT: f64 = 200.0;
 
 /// Why an idle job is running.
 ///
@@ -121,15 +124,13 @@ impl Idle {
         let now = host::now();
         let (must_run, timeout) = (self.plan.must_run, self.plan.timeout);
         let job = Job { name: self.name, scope: self.scope, work };
-        drop(IDLE.with(|idle| {
-            let displaced = idle.jobs.borrow_mut().push(now, self.plan, job);
-            let overflows = displaced.is_none() && len() > IdleQueue::<Job>::CAP;
-            idle.book(now, if overflows { now } else { now + timeout });
-            if must_run && host::is_hidden() && !idle.flush_owed.replace(true) {
-                host::request_flush();
-            }
-            displaced
-        }));
+        // It is dropped last, since that may queue another.
+        let displaced = IDLE.with(|idle| idle.jobs.borrow_mut().push(now, self.plan, job));
+        let overflows = displaced.is_none() && len() > IdleQueue::<Job>::CAP;
+        book(if overflows { now } else { now + timeout });
+        if must_run && host::is_hidden() && !IDLE.with(|idle| idle.flush_owed.replace(true)) {
+            host::request_flush();
+        }
     }
 }
 
@@ -151,83 +152,90 @@ impl Job {
     }
 }
 
-#[derive(Default)]
 struct IdleRuntime {
     jobs: RefCell<IdleQueue<Job>>,
     period_owed: Cell<bool>,
     flush_owed: Cell<bool>,
     /// The task that drains the queue if no idle period does, and its time.
-    timeout: Cell<Option<(f64, Handle<()>)>>,
+    timeout: Cell<Option<(f64, TaskId)>>,
 }
 
-thread_local!(static IDLE: IdleRuntime = IdleRuntime::default());
+thread_local!(static IDLE: IdleRuntime = const {
+    IdleRuntime {
+        jobs: RefCell::new(IdleQueue::new()),
+        period_owed: Cell::new(false),
+        flush_owed: Cell::new(false),
+        timeout: Cell::new(None),
+    }
+});
 
-impl IdleRuntime {
-    fn book(&self, now: f64, due: f64) {
-        if !self.period_owed.replace(true) && !host::request_idle_period() {
-            Task::new("idle stand-in").priority(Priority::Background).delay(STAND_IN_WAIT).run(|| {
-                let end = host::now() + millis(DEFAULT_SLICE);
-                on_idle_period(&|| end - host::now());
-            });
+fn post(name: &'static str, plan: Plan, future: BoxedFuture) -> TaskId {
+    runtime::post(plan, Work { name, slice: 0.0, future: Some(future), outcome: None })
+}
+
+/// Asks for an idle period, and makes sure that the queue drains by `due` without one.
+fn book(due: f64) {
+    IDLE.with(|idle| {
+        if !idle.period_owed.replace(true) && !host::request_idle_period() {
+            let plan = Plan { priority: Priority::Background, delay: STAND_IN_WAIT, deadline: None };
+            post("idle stand-in", plan, Box::pin(poll_fn(stand_in)));
         }
-        match self.timeout.take() {
-            Some(booked) if booked.0 <= due => self.timeout.set(Some(booked)),
-            later => {
-                cancel(later);
-                let wait = Duration::from_micros(((due - now) * 1e3).ceil() as u64);
-                // The deadline gets it past a stream of user-blocking work.
-                let task = Task::new("idle timeout").delay(wait).deadline(Duration::ZERO);
-                self.timeout.set(Some((due, task.spawn(drain_in_pieces()))));
-            }
+        if idle.timeout.get().is_none_or(|(booked, _)| due < booked) {
+            cancel_timeout();
+            // The deadline gets it past a stream of user-blocking work.
+            let plan = Plan { delay: due - host::now(), deadline: Some(0.0), ..Plan::default() };
+            idle.timeout.set(Some((due, post("idle timeout", plan, Box::pin(drain_in_pieces())))));
         }
+    });
+}
+
+fn cancel_timeout() {
+    if let Some((_, task)) = IDLE.with(|idle| idle.timeout.take()) {
+        runtime::remove(task);
     }
 }
 
-fn cancel(timeout: Option<(f64, Handle<()>)>) {
-    if let Some((_, task)) = timeout {
-        task.abort("the queue has changed");
+/// Books what the jobs that are left need. Each one's wait still runs from when it was queued.
+fn rebook() {
+    let (due, timeout) = IDLE.with(|idle| (idle.jobs.borrow().due(), idle.timeout.get()));
+    let Some(due) = due else { return cancel_timeout() };
+    // A drain that has begun goes on.
+    if timeout.is_some_and(|(booked, _)| booked != due && booked > host::now()) {
+        cancel_timeout();
     }
+    book(due);
 }
 
 fn take(next: impl FnOnce(&mut IdleQueue<Job>) -> Option<Job>) -> Option<Job> {
     IDLE.with(|idle| next(&mut idle.jobs.borrow_mut()))
 }
 
-/// Books what the jobs that are left need. Each one's wait still runs from when it was queued.
-fn rebook() {
-    IDLE.with(|idle| {
-        let due = idle.jobs.borrow().due();
-        match idle.timeout.take() {
-            // A drain that has begun goes on.
-            Some(booked) if due.is_some_and(|due| booked.0 == due || booked.0 <= host::now()) => {
-                idle.timeout.set(Some(booked));
-            }
-            stale => cancel(stale),
-        }
-        if let Some(due) = due {
-            idle.book(host::now(), due);
-        }
-    });
+fn stand_in(_: &mut Context) -> Poll<()> {
+    let end = host::now() + millis(DEFAULT_SLICE);
+    on_idle_period(&|| end - host::now());
+    Poll::Ready(())
 }
 
-async fn drain_in_pieces() {
-    let mut left = len();
-    loop {
+/// The drain runs as many jobs as were waiting when it began, so one that queues itself cannot prolong it.
+fn drain_in_pieces() -> impl Future<Output = ()> {
+    let mut left = usize::MAX;
+    poll_fn(move |context| {
         let (start, mut ran) = (host::now(), 0);
+        left = left.min(len());
         while ran < left
             && let Some(job) = take(|jobs| jobs.next_after_timeout(ran, host::now() - start))
         {
             job.run(IdleReason::Timeout);
             ran += 1;
         }
-        left = (left - ran).min(len());
-        if left == 0 {
-            break;
+        left -= ran;
+        if left > 0 {
+            return runtime::yield_running(Resume::Behind, context);
         }
-        yield_behind().await;
-    }
-    IDLE.with(|idle| idle.timeout.take());
-    rebook();
+        cancel_timeout();
+        rebook();
+        Poll::Ready(())
+    })
 }
 
 pub(crate) fn len() -> usize {

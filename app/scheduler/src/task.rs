@@ -1,9 +1,11 @@
+use std::future::poll_fn;
 use std::rc::Rc;
+use std::task::Poll;
 use std::time::Duration;
 
-use crate::handle::Shared;
+use crate::handle::{Outcome, Shared};
 use crate::queue::{Plan, TaskId};
-use crate::runtime::{self, Work};
+use crate::runtime::{self, BoxedFuture, Work};
 use crate::{Aborted, Controller, DEFAULT_SLICE, Handle, Priority, Scope, host, millis};
 
 /// Describes a task. [`run`](Self::run) or [`spawn`](Self::spawn) posts it.
@@ -129,31 +131,36 @@ impl<'a> Task<'a> {
 
     /// Posts a closure.
     pub fn run<T: 'static>(self, work: impl FnOnce() -> T + 'static) -> Handle<T> {
-        self.spawn(async { work() })
+        let shared = Shared::new();
+        let mut once = Some((work, Rc::clone(&shared)));
+        // An async block would do, but this is less code for every call site.
+        let future = poll_fn(move |_| {
+            if let Some((work, result)) = once.take() {
+                result.settle(Ok(work()));
+            }
+            Poll::Ready(())
+        });
+        Handle { id: self.post(Box::pin(future), shared.clone()), shared }
     }
 
     /// Posts a future. It keeps its priority, deadline and abort signal across every `.await`.
     pub fn spawn<T: 'static>(self, work: impl Future<Output = T> + 'static) -> Handle<T> {
         let shared = Shared::new();
         let result = Rc::clone(&shared);
-        let id = self.post(Work {
-            name: self.name,
-            slice: self.slice,
-            future: Some(Box::pin(async move { result.settle(Ok(work.await)) })),
-            outcome: shared.clone(),
-        });
-        Handle { id, shared }
+        let future = Box::pin(async move { result.settle(Ok(work.await)) });
+        Handle { id: self.post(future, shared.clone()), shared }
     }
 
-    fn post(&self, work: Work) -> Option<TaskId> {
+    fn post(&self, future: BoxedFuture, outcome: Rc<dyn Outcome>) -> Option<TaskId> {
         let no_browser = Aborted::NO_BROWSER;
         let aborted =
             self.controller.and_then(Controller::aborted).or(self.scope.and_then(Controller::aborted));
         if let Some(reason) = aborted.or((!host::exists()).then_some(&no_browser)) {
-            work.outcome.fail(reason);
+            outcome.fail(reason);
             return None;
         }
         let priority = self.priority.or(self.controller.map(Controller::priority)).unwrap_or_default();
+        let work = Work { name: self.name, slice: self.slice, future: Some(future), outcome: Some(outcome) };
         let id = runtime::post(Plan { priority, delay: self.delay, deadline: self.deadline }, work);
         if let Some(controller) = self.controller {
             controller.adopt(id, self.priority.is_none());

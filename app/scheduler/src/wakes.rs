@@ -9,7 +9,6 @@ use crate::host::{self, Via};
 /// In milliseconds.
 const LONGEST_STREAK: f64 = 10.0;
 
-#[derive(Default)]
 pub(crate) struct Wakes {
     /// By priority.
     owed: [Option<Via>; 3],
@@ -28,6 +27,10 @@ fn outranks_the_page(priority: Priority, via: Via) -> bool {
 }
 
 impl Wakes {
+    pub const fn new() -> Self {
+        Self { owed: [None; 3], alarm: None, frame_owed: false, streak_start: 0.0, last_ended: 0.0 }
+    }
+
     /// Whether a wake of this priority or a higher one is on its way.
     pub fn is_owed(&self, priority: Priority) -> bool {
         let [background, visible, blocking] = &self.owed;

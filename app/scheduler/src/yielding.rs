@@ -1,8 +1,8 @@
-use std::future::poll_fn;
-use std::task::Poll;
+use std::pin::Pin;
+use std::task::{Context, Poll};
 
 use crate::queue::Resume;
-use crate::{Task, runtime};
+use crate::{Handle, Task, runtime};
 
 /// Hands the main thread back to the browser, then continues ahead of other tasks of the same priority.
 ///
@@ -21,8 +21,8 @@ use crate::{Task, runtime};
 ///     save();
 /// });
 /// ```
-pub async fn yield_now() {
-    yield_to(Resume::Ahead).await;
+pub fn yield_now() -> impl Future<Output = ()> {
+    Yield::Always(Resume::Ahead)
 }
 
 /// Like [`yield_now`], but continues behind the other tasks of the same priority, so long tasks take turns.
@@ -41,8 +41,8 @@ pub async fn yield_now() {
 ///     });
 /// }
 /// ```
-pub async fn yield_behind() {
-    yield_to(Resume::Behind).await;
+pub fn yield_behind() -> impl Future<Output = ()> {
+    Yield::Always(Resume::Behind)
 }
 
 /// [Yields](yield_now) if the slice is used up. Otherwise it costs one reading of the clock.
@@ -59,10 +59,8 @@ pub async fn yield_behind() {
 ///     }
 /// });
 /// ```
-pub async fn checkpoint() {
-    if runtime::slice_is_spent() {
-        yield_now().await;
-    }
+pub fn checkpoint() -> impl Future<Output = ()> {
+    Yield::IfSliceIsSpent
 }
 
 /// Calls `each` for every item, and yields whenever the slice is used up. A slice overruns by one item at most.
@@ -92,20 +90,31 @@ pub async fn for_each_sliced<I: IntoIterator>(items: I, mut each: impl FnMut(I::
     }
 }
 
-async fn yield_to(resume: Resume) {
-    if !runtime::in_task() {
-        // Ending the wake lets the caller's own executor poll it before any other task runs.
-        _ = Task::new("yield").run(move || runtime::note_yield(resume)).await;
-        return;
-    }
-    let mut yielded = false;
-    poll_fn(|context| {
-        if std::mem::replace(&mut yielded, true) {
-            return Poll::Ready(());
+/// One future for every kind of yield, so that its code is not repeated at each `.await`.
+enum Yield {
+    Always(Resume),
+    IfSliceIsSpent,
+    /// The caller is not a task, so it waits for one.
+    OutsideATask(Handle<()>),
+    Over,
+}
+
+impl Future for Yield {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
+        let resume = match &mut *self {
+            Self::Always(resume) => *resume,
+            Self::IfSliceIsSpent if runtime::slice_is_spent() => Resume::Ahead,
+            Self::IfSliceIsSpent | Self::Over => return Poll::Ready(()),
+            Self::OutsideATask(task) => return Pin::new(task).poll(context).map(drop),
+        };
+        if runtime::in_task() {
+            *self = Self::Over;
+            return runtime::yield_running(resume, context);
         }
-        runtime::note_yield(resume);
-        context.waker().wake_by_ref();
-        Poll::Pending
-    })
-    .await;
+        // Ending the wake lets the caller's own executor poll it before any other task runs.
+        *self = Self::OutsideATask(Task::new("yield").run(move || runtime::note_yield(resume)));
+        self.poll(context)
+    }
 }

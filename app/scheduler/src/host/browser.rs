@@ -1,7 +1,7 @@
 //! The browser as a host. It declares its own few bindings, since `web-sys` hides `Scheduler` behind an
 //! unstable flag and lacks `yield`.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 
 use wasm_bindgen::prelude::*;
 
@@ -15,20 +15,20 @@ extern "C" {
     #[wasm_bindgen(js_name = Object)]
     type Js;
 
-    #[wasm_bindgen(thread_local_v2, js_name = globalThis)]
-    static GLOBAL: Js;
-    #[wasm_bindgen(thread_local_v2, js_name = performance)]
-    static PERFORMANCE: Js;
+    #[wasm_bindgen(js_namespace = globalThis, js_name = valueOf)]
+    fn global() -> Js;
 
     #[wasm_bindgen(constructor, js_class = Object)]
     fn new() -> Js;
     #[wasm_bindgen(method, indexing_getter)]
     fn get(this: &Js, name: &str) -> Option<Js>;
-    #[wasm_bindgen(method, indexing_setter)]
-    fn set(this: &Js, name: &str, value: &JsValue);
+    #[wasm_bindgen(method, setter)]
+    fn set_priority(this: &Js, priority: &str);
+    #[wasm_bindgen(method, setter)]
+    fn set_delay(this: &Js, ms: f64);
+    #[wasm_bindgen(method, setter)]
+    fn set_onmessage(this: &Js, callback: &Js);
 
-    #[wasm_bindgen(method)]
-    fn now(this: &Js) -> f64;
     #[wasm_bindgen(method)]
     fn bind(this: &Js, receiver: u32, signal: u32) -> Js;
     #[wasm_bindgen(method, js_name = postTask)]
@@ -53,6 +53,8 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     fn new() -> MessageChannel;
 
+    #[wasm_bindgen(js_namespace = performance)]
+    pub(crate) fn now() -> f64;
     #[wasm_bindgen(js_name = setTimeout)]
     fn set_timeout(callback: &Js, ms: f64);
     #[wasm_bindgen(js_name = requestAnimationFrame)]
@@ -88,7 +90,8 @@ struct Browser {
     document: Option<Js>,
     dispatch: Js,
     /// The channel is kept, or some browsers collect its receiving port.
-    channel: OnceCell<(MessageChannel, Js)>,
+    _channel: MessageChannel,
+    sender: Js,
     alarm: Cell<u32>,
     /// The priority that `scheduler.yield` would inherit from the running browser task.
     inherited: Cell<Option<Priority>>,
@@ -96,7 +99,14 @@ struct Browser {
     left: Cell<bool>,
 }
 
-thread_local!(static BROWSER: Browser = Browser::new());
+thread_local!(static BROWSER: Cell<Option<&'static Browser>> = const { Cell::new(None) });
+
+/// It is made on first use, and lives as long as the listeners that it adds.
+fn browser() -> &'static Browser {
+    let browser = BROWSER.get().unwrap_or_else(|| Box::leak(Box::new(Browser::new())));
+    BROWSER.set(Some(browser));
+    browser
+}
 
 const fn priority_of(signal: u32) -> Priority {
     match signal {
@@ -108,30 +118,34 @@ const fn priority_of(signal: u32) -> Priority {
 
 impl Browser {
     fn new() -> Self {
-        GLOBAL.with(|global| {
-            let scheduler = global.get("scheduler");
-            let has = |name| scheduler.as_ref().is_some_and(|scheduler| scheduler.get(name).is_some());
-            let browser = Self {
-                apis: NativeApis {
-                    post_task: has("postTask"),
-                    scheduler_yield: has("yield"),
-                    idle_callback: global.get("requestIdleCallback").is_some(),
-                },
-                scheduler,
-                document: global.get("document"),
-                dispatch: Closure::<dyn Fn(u32, Js)>::new(dispatch).into_js_value().unchecked_into(),
-                channel: OnceCell::new(),
-                alarm: Cell::new(ALARMS),
-                inherited: Cell::new(None),
-                left: Cell::new(false),
-            };
-            if let Some(document) = &browser.document {
-                document.add_event_listener("visibilitychange", &browser.callback(VISIBILITY_CHANGE));
-                global.add_event_listener("pagehide", &browser.callback(PAGE_HIDE));
-                global.add_event_listener("pageshow", &browser.callback(PAGE_SHOW));
-            }
-            browser
-        })
+        let global = global();
+        let scheduler = global.get("scheduler");
+        let has = |name| scheduler.as_ref().is_some_and(|scheduler| scheduler.get(name).is_some());
+        let channel = MessageChannel::new();
+        let port = |name| channel.get(name).unwrap_throw();
+        let receiver = port("port1");
+        let browser = Self {
+            apis: NativeApis {
+                post_task: has("postTask"),
+                scheduler_yield: has("yield"),
+                idle_callback: global.get("requestIdleCallback").is_some(),
+            },
+            scheduler,
+            document: global.get("document"),
+            dispatch: Closure::<dyn Fn(u32, Js)>::new(dispatch).into_js_value().unchecked_into(),
+            sender: port("port2"),
+            _channel: channel,
+            alarm: Cell::new(ALARMS),
+            inherited: Cell::new(None),
+            left: Cell::new(false),
+        };
+        receiver.set_onmessage(&browser.callback(MESSAGE));
+        if let Some(document) = &browser.document {
+            document.add_event_listener("visibilitychange", &browser.callback(VISIBILITY_CHANGE));
+            global.add_event_listener("pagehide", &browser.callback(PAGE_HIDE));
+            global.add_event_listener("pageshow", &browser.callback(PAGE_SHOW));
+        }
+        browser
     }
 
     fn callback(&self, signal: u32) -> Js {
@@ -142,110 +156,90 @@ impl Browser {
     fn post_task(&self, signal: u32, priority: Priority, delay: f64) -> bool {
         let Some(scheduler) = self.scheduler.as_ref().filter(|_| self.apis.post_task) else { return false };
         let options = Js::new();
-        options.set("priority", &priority.name().into());
-        options.set("delay", &delay.into());
+        options.set_priority(priority.name());
+        options.set_delay(delay);
         scheduler.post_task(&self.callback(signal), &options);
         true
-    }
-
-    // Nested timers are clamped to 4 ms; messages are not.
-    fn post_message(&self, priority: Priority) {
-        let (_, sender) = self.channel.get_or_init(|| {
-            let channel = MessageChannel::new();
-            let port = |name| channel.get(name).unwrap_throw();
-            port("port1").set("onmessage", &self.callback(MESSAGE));
-            let sender = port("port2");
-            (channel, sender)
-        });
-        sender.post_message(priority as u32);
     }
 }
 
 fn dispatch(signal: u32, argument: Js) {
-    BROWSER.with(|browser| {
-        browser.inherited.set(match signal {
-            ..MESSAGE => Some(priority_of(signal)),
-            MESSAGE => Some(Priority::UserVisible),
-            _ => None,
-        });
-        match signal {
-            ..MESSAGE => runtime::on_wake(priority_of(signal)),
-            MESSAGE => runtime::on_wake(priority_of(argument.data())),
-            FRAME => runtime::on_frame(),
-            IDLE_PERIOD => idle::on_idle_period(&|| argument.time_remaining()),
-            VISIBILITY_CHANGE | PAGE_HIDE | PAGE_SHOW => {
-                browser.left.set(signal == PAGE_HIDE);
-                if signal != PAGE_SHOW && is_hidden() {
-                    idle::on_hidden();
-                }
-            }
-            FLUSH => idle::on_flush(),
-            alarm if alarm == browser.alarm.get() => runtime::on_alarm(),
-            _ => {}
-        }
+    let browser = browser();
+    browser.inherited.set(match signal {
+        ..MESSAGE => Some(priority_of(signal)),
+        MESSAGE => Some(Priority::UserVisible),
+        _ => None,
     });
+    match signal {
+        ..MESSAGE => runtime::on_wake(priority_of(signal)),
+        MESSAGE => runtime::on_wake(priority_of(argument.data())),
+        FRAME => runtime::on_frame(),
+        IDLE_PERIOD => idle::on_idle_period(&|| argument.time_remaining()),
+        VISIBILITY_CHANGE | PAGE_HIDE | PAGE_SHOW => {
+            browser.left.set(signal == PAGE_HIDE);
+            if signal != PAGE_SHOW && is_hidden() {
+                idle::on_hidden();
+            }
+        }
+        FLUSH => idle::on_flush(),
+        alarm if alarm == browser.alarm.get() => runtime::on_alarm(),
+        _ => {}
+    }
 }
 
 pub(crate) fn exists() -> bool {
     true
 }
 
-pub(crate) fn now() -> f64 {
-    PERFORMANCE.with(Js::now)
-}
-
 pub(crate) fn native_apis() -> NativeApis {
-    BROWSER.with(|browser| browser.apis)
+    browser().apis
 }
 
 pub(crate) fn is_hidden() -> bool {
-    BROWSER.with(|browser| browser.left.get() || browser.document.as_ref().is_some_and(Js::hidden))
+    browser().left.get() || browser().document.as_ref().is_some_and(Js::hidden)
 }
 
 pub(crate) fn request_wake(priority: Priority, via: Via) {
-    BROWSER.with(|browser| {
-        let can_yield = browser.apis.scheduler_yield && browser.inherited.get() == Some(priority);
-        match (&browser.scheduler, via) {
-            (Some(scheduler), Via::Yield) if can_yield => {
-                scheduler.yield_().then(&browser.callback(priority as u32));
-            }
-            (_, Via::Yield | Via::PostTask) if browser.post_task(priority as u32, priority, 0.0) => {}
-            _ => browser.post_message(priority),
+    let browser = browser();
+    let can_yield = browser.apis.scheduler_yield && browser.inherited.get() == Some(priority);
+    match (&browser.scheduler, via) {
+        (Some(scheduler), Via::Yield) if can_yield => {
+            scheduler.yield_().then(&browser.callback(priority as u32));
         }
-    });
+        (_, Via::Yield | Via::PostTask) if browser.post_task(priority as u32, priority, 0.0) => {}
+        // Nested timers are clamped to 4 ms; messages are not.
+        _ => browser.sender.post_message(priority as u32),
+    }
 }
 
 /// It replaces the last alarm. A timer would wait behind the page's own user-blocking tasks for ever.
 pub(crate) fn set_alarm(ms: f64) {
-    BROWSER.with(|browser| {
-        let (alarm, ms) = (browser.alarm.get() + 1, ms.ceil().min(LONGEST_TIMER));
-        browser.alarm.set(alarm);
-        if !browser.post_task(alarm, Priority::UserBlocking, ms) {
-            set_timeout(&browser.callback(alarm), ms);
-        }
-    });
+    let browser = browser();
+    let (alarm, ms) = (browser.alarm.get() + 1, ms.ceil().min(LONGEST_TIMER));
+    browser.alarm.set(alarm);
+    if !browser.post_task(alarm, Priority::UserBlocking, ms) {
+        set_timeout(&browser.callback(alarm), ms);
+    }
 }
 
 pub(crate) fn request_frame() {
-    BROWSER.with(|browser| {
-        if browser.document.is_some() {
-            request_animation_frame(&browser.callback(FRAME));
-        }
-    });
+    let browser = browser();
+    if browser.document.is_some() {
+        request_animation_frame(&browser.callback(FRAME));
+    }
 }
 
 /// Returns whether the browser has idle periods to give.
 pub(crate) fn request_idle_period() -> bool {
-    BROWSER.with(|browser| {
-        if browser.apis.idle_callback {
-            request_idle_callback(&browser.callback(IDLE_PERIOD));
-        }
-        browser.apis.idle_callback
-    })
+    let browser = browser();
+    if browser.apis.idle_callback {
+        request_idle_callback(&browser.callback(IDLE_PERIOD));
+    }
+    browser.apis.idle_callback
 }
 
 pub(crate) fn request_flush() {
-    BROWSER.with(|browser| queue_microtask(&browser.callback(FLUSH)));
+    queue_microtask(&browser().callback(FLUSH));
 }
 
 /// A panic in WASM is a trap, which only JavaScript can catch. It is reported as an uncaught error would be.

@@ -32,6 +32,15 @@ struct Waiting<J> {
     due: f64,
 }
 
+/// `VecDeque::remove`, which would add a kilobyte of WASM.
+fn remove<T>(line: &mut VecDeque<T>, place: usize) -> Option<T> {
+    let mut carried = line.pop_front()?;
+    for next in 0..place {
+        std::mem::swap(&mut carried, line.get_mut(next)?);
+    }
+    Some(carried)
+}
+
 /// An idle period with no more than this left, in milliseconds, starts no job.
 const MARGIN: f64 = 2.0;
 /// The most jobs that run in one task on a page that has no idle time.
@@ -58,7 +67,7 @@ pub struct IdleQueue<J> {
 
 impl<J> Default for IdleQueue<J> {
     fn default() -> Self {
-        Self { must_run: VecDeque::new(), optional: VecDeque::new() }
+        Self::new()
     }
 }
 
@@ -66,25 +75,30 @@ impl<J> IdleQueue<J> {
     /// Past this many jobs the oldest optional one is dropped. If there is none, the queue is due at once.
     pub const CAP: usize = 1000;
 
+    pub(crate) const fn new() -> Self {
+        Self { must_run: VecDeque::new(), optional: VecDeque::new() }
+    }
+
     /// Adds a job, and returns the one that it displaced: the last with its key, or one dropped at the cap.
     ///
     /// A job that replaces another keeps its place and the earlier timeout. It must run if either had to.
     pub fn push(&mut self, now: f64, plan: IdlePlan, job: J) -> Option<J> {
         let mut new = Waiting { job, key: plan.key, due: now + plan.timeout };
-        let twin = |line: &VecDeque<Waiting<J>>| {
-            new.key.as_ref().and_then(|_| line.iter().position(|old| old.key == new.key))
-        };
-        let (must_run_twin, optional_twin) = (twin(&self.must_run), twin(&self.optional));
-
         let mut displaced = None;
-        if let Some(place) = optional_twin.filter(|_| plan.must_run) {
-            displaced = self.optional.remove(place);
-            new.due = displaced.as_ref().map_or(new.due, |old| old.due.min(new.due));
-        } else if let Some(old) = (must_run_twin.and_then(|place| self.must_run.get_mut(place)))
-            .or_else(|| self.optional.get_mut(optional_twin?))
-        {
-            old.due = old.due.min(new.due);
-            return Some(std::mem::replace(&mut old.job, new.job));
+        for (line, keeps_place) in [(&mut self.must_run, true), (&mut self.optional, !plan.must_run)] {
+            let mut place = 0;
+            while new.key.is_some()
+                && let Some(old) = line.get_mut(place)
+            {
+                if old.key == new.key {
+                    new.due = new.due.min(old.due);
+                    if keeps_place {
+                        return Some(std::mem::replace(old, new).job);
+                    }
+                    displaced = remove(line, place);
+                }
+                place += 1;
+            }
         }
 
         if self.must_run.len() >= Self::CAP {
@@ -136,7 +150,8 @@ impl<J> IdleQueue<J> {
 
     /// The time at which the queue starts to drain, idle or not.
     pub fn due(&self) -> Option<f64> {
-        self.must_run.iter().chain(&self.optional).map(|waiting| waiting.due).reduce(f64::min)
+        let job = |place| self.must_run.get(place).or_else(|| self.optional.get(place - self.must_run.len()));
+        (0..self.len()).filter_map(job).map(|waiting| waiting.due).reduce(f64::min)
     }
 
     /// The number of jobs waiting.

@@ -12,13 +12,17 @@ pub(super) struct Ticket {
 }
 
 /// A ticket is never taken out of the middle. It goes stale, and is skipped when it reaches the front.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Line {
     in_order: VecDeque<Ticket>,
     out_of_order: BinaryHeap<Reverse<Ticket>>,
 }
 
 impl Line {
+    pub const fn new() -> Self {
+        Self { in_order: VecDeque::new(), out_of_order: BinaryHeap::new() }
+    }
+
     pub fn push(&mut self, ticket: Ticket) {
         if self.in_order.back().is_none_or(|last| *last < ticket) {
             self.in_order.push_back(ticket);
@@ -55,7 +59,7 @@ impl Line {
 
     /// Drops every stale or doubled ticket, so that a line which never gets its turn cannot grow for ever.
     pub fn sweep(&mut self, holds: &dyn Fn(Ticket) -> bool) {
-        let mut old = std::mem::take(self);
+        let mut old = std::mem::replace(self, Self::new());
         let mut last = None;
         while let Some(ticket) = old.front(&|ticket| Some(ticket) != last && holds(ticket)) {
             self.push(ticket);

@@ -132,17 +132,21 @@ pub struct TaskQueue<T> {
 
 impl<T> Default for TaskQueue<T> {
     fn default() -> Self {
-        Self {
-            slots: Vec::new(),
-            free: Vec::new(),
-            lines: Default::default(),
-            orders: 0,
-            last_was_overdue: false,
-        }
+        Self::new()
     }
 }
 
 impl<T> TaskQueue<T> {
+    pub(crate) const fn new() -> Self {
+        Self {
+            slots: Vec::new(),
+            free: Vec::new(),
+            lines: [const { Line::new() }; 9],
+            orders: 0,
+            last_was_overdue: false,
+        }
+    }
+
     /// Adds a task. `now` is only read if the plan has a delay or a deadline.
     pub fn post(&mut self, now: f64, plan: Plan, payload: T) -> TaskId {
         self.orders += 1;
@@ -227,9 +231,9 @@ impl<T> TaskQueue<T> {
 
     /// Takes out a task that has finished or is aborted.
     pub fn remove(&mut self, id: TaskId) -> Option<T> {
-        self.entry(id)?;
+        let entry = self.slots.get_mut(id.slot as usize)?.take_if(|entry| entry.posted == id.posted)?;
         self.free.push(id.slot);
-        self.slots[id.slot as usize].take().map(|entry| entry.payload)
+        Some(entry.payload)
     }
 
     /// The payload of a task that has not been removed.
@@ -239,8 +243,11 @@ impl<T> TaskQueue<T> {
 
     /// The time at which the next delay ends or deadline passes.
     pub fn next_alarm(&mut self) -> Option<f64> {
-        let alarms = [self.front(DELAYS), self.front(DEADLINES)];
-        alarms.into_iter().flatten().map(|ticket| ticket.at).min().map(f64::from_bits)
+        let at = match (self.front(DELAYS), self.front(DEADLINES)) {
+            (Some(delay), Some(deadline)) => delay.at.min(deadline.at),
+            (delay, deadline) => delay.or(deadline)?.at,
+        };
+        Some(f64::from_bits(at))
     }
 
     /// The tasks in line, as of the last [`peek`](Self::peek) or [`next`](Self::next): the overdue ones, then
@@ -276,7 +283,7 @@ impl<T> TaskQueue<T> {
             self.make_ready(ticket.slot, Resume::Behind);
         }
         while let Some(ticket) = self.front(DEADLINES).filter(has_come) {
-            if let Some(entry) = &mut self.slots[ticket.slot as usize] {
+            if let Some(entry) = self.in_slot(ticket.slot) {
                 entry.overdue = true;
             }
             self.join_ready_line(ticket.slot);
@@ -284,19 +291,21 @@ impl<T> TaskQueue<T> {
     }
 
     fn make_ready(&mut self, slot: u32, resume: Resume) {
-        if let Some(entry) = &mut self.slots[slot as usize] {
-            self.orders += 1;
-            entry.order = self.orders;
+        self.orders += 1;
+        let order = self.orders;
+        if let Some(entry) = self.in_slot(slot) {
+            entry.order = order;
             entry.state = State::Ready(resume);
         }
         self.join_ready_line(slot);
     }
 
     fn join_ready_line(&mut self, slot: u32) {
-        if let Some(entry) = &self.slots[slot as usize]
+        if let Some(entry) = self.in_slot(slot)
             && let Some(line) = entry.ready_line()
         {
-            self.join(line, Ticket { at: 0, order: entry.order, slot });
+            let ticket = Ticket { at: 0, order: entry.order, slot };
+            self.join(line, ticket);
         }
     }
 
@@ -317,7 +326,11 @@ impl<T> TaskQueue<T> {
     }
 
     fn entry(&mut self, id: TaskId) -> Option<&mut Entry<T>> {
-        self.slots.get_mut(id.slot as usize)?.as_mut().filter(|entry| entry.posted == id.posted)
+        self.in_slot(id.slot).filter(|entry| entry.posted == id.posted)
+    }
+
+    fn in_slot(&mut self, slot: u32) -> Option<&mut Entry<T>> {
+        self.slots.get_mut(slot as usize)?.as_mut()
     }
 }
 

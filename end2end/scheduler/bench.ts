@@ -1,8 +1,8 @@
 // Times posting and running small tasks with the crate and with its peers, each in a page of its own.
 
-import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
-import { chromium, type Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
+import { launch } from "../bench/probe/visit.ts";
 import type { Contender } from "./page/bench.ts";
 import { serve } from "./site.ts";
 
@@ -36,8 +36,7 @@ function printTable(title: string, head: string[], rows: string[][]): void {
 }
 
 const site = await serve("bench.ts");
-const executablePath = execFileSync("sh", ["-c", "command -v chromium || true"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath: executablePath || undefined });
+const browser = await launch();
 try {
   const pages: Page[] = [];
   for (const contender of CONTENDERS) {

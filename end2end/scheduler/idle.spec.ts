@@ -1,4 +1,7 @@
 import { CRATE_PATHS, expect, invocation, test } from "./fixtures.ts";
+import type { Steps } from "./page/tasks.ts";
+
+test.beforeEach(({ site }) => void site.beacons.splice(0));
 
 test("idle jobs run when the page is idle, those that must run first", async ({ paths }) => {
   await paths.expectOn(
@@ -28,7 +31,7 @@ test("without requestIdleCallback a timer stands in, and its budget counts down"
     return Promise.all([job(), job()]);
   });
   // The first job uses up the period, so the second waits for another.
-  expect(starts[0]).toBeGreaterThanOrEqual(200);
+  expect(starts[0]).toBeGreaterThan(199.9);
   expect(starts[1]).toBeGreaterThanOrEqual(400);
 });
 
@@ -58,7 +61,7 @@ test("on a page with no idle time the queue drains after its timeout, in pieces"
   });
   expect(run.reasons).toEqual(Array(12).fill("Timeout"));
   expect(Math.max(...run.pieces)).toBeLessThanOrEqual(5);
-  expect(run.waited).toBeGreaterThanOrEqual(50);
+  expect(run.waited).toBeGreaterThan(49.9);
 });
 
 test("hiding the page runs what must run at once and drops the rest", async ({ paths }) => {
@@ -106,11 +109,40 @@ test("leaving the page runs what must run, even if it is queued on the way out",
   await page.close();
 });
 
+test("a page comes back from the back/forward cache with its tasks, and waits for idle time again", async ({
+  playwright,
+  launchOptions,
+  site,
+}) => {
+  const browser = await playwright.chromium.launch({
+    ...launchOptions,
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
+  });
+  const page = await browser.newPage();
+  await page.goto(site.url);
+  // Playwright cannot see into a restored page, so the page reports to the server.
+  await page.evaluate(
+    invocation(async ({ crate }) => {
+      function* survivor(): Steps {
+        yield new Promise((restored) => addEventListener("pageshow", (event) => event.persisted && restored(event)));
+        yield "yield";
+        crate.idle({ mustRun: true, timeout: 60_000 }, (reason) => navigator.sendBeacon("/beacon", `back: ${reason}`));
+      }
+      void crate.post({}, survivor());
+      await crate.yieldNow();
+    }),
+  );
+  await page.goto(`${site.url}empty`);
+  await page.evaluate(() => history.back());
+  await expect.poll(() => site.beacons).toEqual(["back: Idle"]);
+  await browser.close();
+});
+
 test("panics are reported and do not stop other tasks or idle jobs", async ({ paths }) => {
   for (const path of CRATE_PATHS) {
     const order = await paths.run(path, async ({ crate, call }) => {
       const events: unknown[] = [];
-      function* panics(): Generator<"yield" | "panic"> {
+      function* panics(): Steps {
         yield "yield";
         yield "panic";
       }

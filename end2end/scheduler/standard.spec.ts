@@ -82,7 +82,11 @@ everywhere(
     const controller = new tasks.Controller("user-visible");
     let turn = 0;
     const work = (): Steps => call(() => turn++);
-    const posted = [controller.post({}, work()), tasks.post({}, work()), controller.post({ priority: "user-blocking" }, work())];
+    const posted = [
+      controller.post({}, work()),
+      tasks.post({}, work()),
+      controller.post({ priority: "user-blocking" }, work()),
+    ];
     controller.setPriority("background");
     return Promise.all(posted);
   },
@@ -96,7 +100,9 @@ everywhere(
     let turn = 0;
     const posted = controllers.map((controller) => controller.post({}, call(() => turn++)));
     controllers[2].setPriority("user-blocking");
-    for (const priority of ["user-visible", "user-blocking", "background"] as const) controllers[1].setPriority(priority);
+    for (const priority of ["user-visible", "user-blocking", "background"] as const) {
+      controllers[1].setPriority(priority);
+    }
     return Promise.all(posted);
   },
   [1, 2, 0, 3],

@@ -3,8 +3,11 @@ import type { Harness } from "./page/main.ts";
 
 const program = ({ tasks, runProgram }: Harness) => runProgram(tasks, 1);
 
-for (const query of ["", "without=scheduler"]) {
-  test(`tasks, delays and idle jobs run in a worker ${query.replace("=", " a ")}`, async ({ paths }) => {
+for (const [kind, query] of [
+  ["with", ""],
+  ["without", "without=scheduler"],
+]) {
+  test(`tasks, delays and idle jobs run in a worker ${kind} a scheduler`, async ({ paths }) => {
     const page = await paths.open("the crate");
     const started = page.waitForEvent("worker");
     await page.evaluate(

@@ -3,7 +3,7 @@
 export type Priority = "user-blocking" | "user-visible" | "background";
 
 /** The browser's own scheduler knows `yield` and promises. The rest are the crate's. */
-export type Pause = "yield" | Promise<unknown> | "behind" | "checkpoint" | "panic";
+export type Pause = "yield" | Promise<unknown> | "checkpoint" | "panic";
 export type Steps = Generator<Pause>;
 
 export interface TaskOptions {

@@ -150,6 +150,15 @@ fn only_a_deadline_gets_a_background_task_past_a_stream_of_urgent_work() {
 }
 
 #[test]
+fn a_deadline_also_gets_a_background_task_past_the_pages_own_backlog() {
+    let browser = FakeBrowser::new();
+    (0..100).for_each(|_| browser.queue_callback(|| FakeBrowser::spend(1.0)));
+    let mut starts = [TASK, TASK.deadline(ms(20))].map(|task| task.priority(Background).run(now));
+    browser.advance(200.0);
+    assert_eq!(starts.each_mut().map(|start| start.try_result()), [Some(Ok(100.0)), Some(Ok(20.0))]);
+}
+
+#[test]
 fn an_overdue_task_still_runs_in_slices_and_takes_turns_with_urgent_work() {
     let (browser, runs) = (FakeBrowser::new(), Rc::new(RefCell::new(Vec::new())));
     trace::listen({

@@ -5,7 +5,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use idlewire_scheduler::{Idle, Priority, Task, checkpoint, trace, yield_behind, yield_now};
+use idlewire_scheduler::{Idle, Priority, Task, checkpoint, trace, yield_now};
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
@@ -54,7 +54,6 @@ async fn perform(steps: Steps) -> JsValue {
         }
         match step.value().as_string().as_deref() {
             Some("yield") => yield_now().await,
-            Some("behind") => yield_behind().await,
             Some("checkpoint") => checkpoint().await,
             Some(_) => panic!("the test asked for a panic"),
             None => _ = JsFuture::from(step.value().unchecked_into::<Promise>()).await,

@@ -30,6 +30,8 @@ extern "C" {
     fn set_onmessage(this: &Js, callback: &Js);
 
     #[wasm_bindgen(method)]
+    fn now(this: &Js) -> f64;
+    #[wasm_bindgen(method)]
     fn bind(this: &Js, receiver: u32, signal: u32) -> Js;
     #[wasm_bindgen(method, js_name = postTask)]
     fn post_task(this: &Js, callback: &Js, options: &Js);
@@ -53,8 +55,6 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     fn new() -> MessageChannel;
 
-    #[wasm_bindgen(js_namespace = performance)]
-    pub(crate) fn now() -> f64;
     #[wasm_bindgen(js_name = setTimeout)]
     fn set_timeout(callback: &Js, ms: f64);
     #[wasm_bindgen(js_name = requestAnimationFrame)]
@@ -85,6 +85,8 @@ const LONGEST_TIMER: f64 = i32::MAX as f64;
 
 struct Browser {
     apis: NativeApis,
+    /// Looking it up costs about as much as reading the clock.
+    performance: Js,
     scheduler: Option<Js>,
     /// Absent in a worker.
     document: Option<Js>,
@@ -130,6 +132,7 @@ impl Browser {
                 scheduler_yield: has("yield"),
                 idle_callback: global.get("requestIdleCallback").is_some(),
             },
+            performance: global.get("performance").unwrap_throw(),
             scheduler,
             document: global.get("document"),
             dispatch: Closure::<dyn Fn(u32, Js)>::new(dispatch).into_js_value().unchecked_into(),
@@ -189,6 +192,10 @@ fn dispatch(signal: u32, argument: Js) {
 
 pub(crate) fn exists() -> bool {
     true
+}
+
+pub(crate) fn now() -> f64 {
+    browser().performance.now()
 }
 
 pub(crate) fn native_apis() -> NativeApis {

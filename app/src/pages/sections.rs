@@ -25,7 +25,7 @@ pub fn sections(headlines: &[Headline]) -> String {
         return view! { <p class="empty">"There are no stories yet."</p> }.to_html();
     }
     let (top, rest) = headlines.split_at(TOP_STORIES.min(headlines.len()));
-    let groups = group(rest);
+    let groups = group(top, rest);
     let links = groups.iter().enumerate().map(|(n, (name, _))| {
         view! { <a href=format!("#section-{n}") dir="auto">{name.to_string()}</a> }
     });
@@ -63,8 +63,9 @@ fn block(members: &[&Headline]) -> String {
 }
 
 /// Sections come in the order of their newest stories.
-fn group<'a>(headlines: &'a [Headline<'a>]) -> Vec<(&'a str, Vec<&'a Headline<'a>>)> {
-    let mut groups: Vec<(&str, Vec<&Headline>)> = Vec::new();
+fn group<'a>(top: &'a [Headline], headlines: &'a [Headline<'a>]) -> Vec<(&'a str, Vec<&'a Headline<'a>>)> {
+    let mut groups: Vec<(&str, Vec<&Headline>)> =
+        top.iter().map(|headline| (&*headline.card.section, Vec::new())).collect();
     for headline in headlines {
         match groups.iter_mut().find(|(name, _)| *name == headline.card.section) {
             Some((_, members)) => members.push(headline),

@@ -1,0 +1,60 @@
+//! A server that cannot start says why, and harms nothing.
+
+use std::fs;
+use std::net::TcpListener;
+use std::path::Path;
+
+use idlewire::store::Kind;
+use tempfile::TempDir;
+
+use crate::process::{ANY_PORT, Process, Server};
+
+#[track_caller]
+fn assert_refused(data: &Path, address: &str, words: &[&str]) {
+    let (status, output) = Process::spawn("", data, address).finish();
+    assert_eq!(status.code(), Some(1), "{output}");
+    assert!(words.iter().all(|word| output.contains(word)), "{output}");
+}
+
+#[test]
+fn a_second_server_on_the_folder_is_refused_and_the_first_carries_on() {
+    let data = TempDir::new().unwrap();
+    let first = Server::start(data.path());
+    assert_refused(data.path(), ANY_PORT, &["another Idlewire server", "--data"]);
+    assert_eq!(first.post(&first.batch(0, 0)).status, 204);
+    assert_eq!(first.batches(), 1);
+}
+
+#[test]
+fn a_store_from_a_newer_version_is_refused_and_left_as_it_is() {
+    let data = TempDir::new().unwrap();
+    let path = Kind::Sample.path_in(data.path());
+    rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    let before = fs::read(&path).unwrap();
+    assert_refused(data.path(), ANY_PORT, &["newer version", "sample.sqlite"]);
+    assert_eq!(fs::read(&path).unwrap(), before);
+}
+
+#[test]
+fn a_file_that_is_no_store_is_refused_and_left_as_it_is() {
+    let data = TempDir::new().unwrap();
+    let (path, text) = (Kind::Sample.path_in(data.path()), "Something else. ".repeat(100));
+    fs::write(&path, &text).unwrap();
+    assert_refused(data.path(), ANY_PORT, &["not a database", "sample.sqlite"]);
+    assert_eq!(fs::read_to_string(&path).unwrap(), text);
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let taken = TcpListener::bind(ANY_PORT).unwrap();
+    let address = taken.local_addr().unwrap().to_string();
+    assert_refused(TempDir::new().unwrap().path(), &address, &[&address, "in use"]);
+}
+
+#[test]
+fn a_data_folder_that_cannot_be_written_is_named() {
+    // Under a file, since permissions do not stop root.
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let data = file.path().join("data");
+    assert_refused(&data, ANY_PORT, &["cannot write", data.to_str().unwrap()]);
+}

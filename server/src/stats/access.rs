@@ -29,7 +29,9 @@ pub struct Access {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
-    Refused,
+    Refused {
+        gave_wrong_token: bool,
+    },
     Admitted,
     /// The token came in the URL, and this `Set-Cookie` keeps it.
     AdmittedOnce(String),
@@ -74,7 +76,8 @@ impl Access {
 
     pub(super) fn judge(&self, uri: &Uri, headers: &HeaderMap) -> Verdict {
         let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-        if query.any(|(name, value)| name == "token" && same(&value, &self.token)) {
+        let in_url = query.find_map(|(name, value)| (name == "token").then_some(value));
+        if in_url.as_ref().is_some_and(|token| same(token, &self.token)) {
             let secure = if headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https") {
                 "; Secure"
             } else {
@@ -94,7 +97,7 @@ impl Access {
         if has_bearer || has_cookie || (self.open_here && is_from_this_machine(headers)) {
             Verdict::Admitted
         } else {
-            Verdict::Refused
+            Verdict::Refused { gave_wrong_token: in_url.is_some() }
         }
     }
 }

@@ -59,9 +59,9 @@ async fn guard(State(config): State<Arc<Config>>, request: Request, next: Next) 
     let (cookie, response) = match config.access.judge(request.uri(), request.headers()) {
         Verdict::Admitted => (None, next.run(request).await),
         Verdict::AdmittedOnce(cookie) => (Some((SET_COOKIE, cookie)), next.run(request).await),
-        Verdict::Refused => {
+        Verdict::Refused { gave_wrong_token } => {
             let body = if request.uri().path() == "/stats" {
-                Html((config.shell)(TITLE, &page::locked())).into_response()
+                Html((config.shell)(TITLE, &page::locked(gave_wrong_token))).into_response()
             } else {
                 "the figures need the stats token: send `Authorization: Bearer TOKEN`\n".into_response()
             };

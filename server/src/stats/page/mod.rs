@@ -40,7 +40,7 @@ pub fn regions(report: &Report) -> String {
 }
 
 /// What a visitor without the token sees.
-pub fn locked() -> String {
+pub fn locked(gave_wrong_token: bool) -> String {
     let page = view! {
         <main class="stats" id="main">
             {heading("These figures need the stats token. The server prints a link with it when it starts, unless it was given one with --stats-token.")}
@@ -49,6 +49,7 @@ pub fn locked() -> String {
                 <input id="token" name="token" type="password" required />
                 <button>"Show the figures"</button>
             </form>
+            {gave_wrong_token.then(|| view! { <p class="stats-error" role="alert">"That is not the token."</p> })}
         </main>
     };
     page.to_html()
@@ -57,7 +58,6 @@ pub fn locked() -> String {
 fn heading(standfirst: &'static str) -> AnyView {
     view! {
         <header class="stats-head">
-            <a href="/">"← Front page"</a>
             <h1>{super::TITLE}</h1>
             <p>{standfirst}</p>
         </header>

@@ -1,6 +1,7 @@
 //! Numbers and times as the page writes them.
 
 use chrono::{DateTime, Timelike};
+use idlewire_app::numbers::grouped;
 use leptos::prelude::*;
 
 use crate::stats::rate::Rate;
@@ -9,12 +10,8 @@ use crate::store::Time;
 /// Stands for a figure that has nothing to rest on.
 pub const NONE: &str = "–";
 
-/// With commas between the thousands.
 pub fn number(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", self::number(number / 1000), number % 1000),
-    }
+    grouped(number as usize)
 }
 
 pub fn counted(count: u64, one: &str, many: &str) -> String {

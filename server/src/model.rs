@@ -32,6 +32,7 @@ pub fn router(shell: impl Fn(&str, &str) -> String + Clone + Send + Sync + 'stat
     let page = move |RawQuery(query): RawQuery| async move {
         let link = Link::parse(&query.unwrap_or_default()).and_then(|link| link.scenario.run().map(|_| link));
         let status = if link.is_ok() { StatusCode::OK } else { StatusCode::BAD_REQUEST };
+        // The owner frees the island's signals.
         let body = Owner::new().with(|| view! { <ModelPage link /> }.to_html());
         (status, Html(shell("Scheduler model", &body)))
     };

@@ -100,7 +100,7 @@ pub static PRESETS: [Preset; 14] = [
         group: "Stale work",
         title: "Search as you type",
         lesson: "Each key aborts the search and starts another, as on the front page. Only the last one runs \
-                 to its end. Turn slices off to pay for all four.",
+                 to its end. Without slices, a stale search cannot be stopped.",
         query: "task=search,user-visible,120,key:restart&keys=0,75,140,215&slice=16",
     },
     Preset {
@@ -123,8 +123,8 @@ pub static PRESETS: [Preset; 14] = [
         name: "idle",
         group: "Idle work",
         title: "Idle time",
-        lesson: "Idle jobs wait until no task does. The beacon must not be lost, so it goes first, although \
-                 the prefetch was queued earlier.",
+        lesson: "Idle jobs run only when no task is waiting. The beacon must not be lost, so it goes first, \
+                 although the prefetch was queued earlier.",
         query: "task=list,user-visible,60&task=prefetch,idle,12&task=beacon,idle-must-run,10,at:10&keys=30&slice=20",
     },
     Preset {

@@ -232,14 +232,14 @@ impl<'a> Drawing<'a> {
             if free_row.is_none() {
                 continue;
             }
+            // A caption stops short of the next key's stem.
+            let next = shown.get(shown.partition_point(|later| later.at <= end_of(key)));
+            let room = next.map_or(geometry.right, |next| geometry.clipped_x(next.at)) - painted - 4.0;
             let delay = ms(key.delay.round());
-            let text = match key.latency {
-                Some(latency) => format!("{delay} / {} ms", ms(latency.round())),
-                None => delay + " ms",
-            };
-            let width = text_width(&text);
-            if painted + 4.0 + width <= geometry.right {
-                taken_to[row] = painted + 8.0 + width;
+            let full = key.latency.map(|latency| format!("{delay} / {} ms", ms(latency.round())));
+            if let Some(text) = full.into_iter().chain([delay + " ms"]).find(|text| text_width(text) <= room)
+            {
+                taken_to[row] = painted + 8.0 + text_width(&text);
                 self.label(Ink::Text, text, (painted + 4.0, y));
             }
         }

@@ -71,6 +71,13 @@ fn overlapping_keys_take_rows_of_their_own() {
 }
 
 #[test]
+fn a_crowded_caption_shortens_and_then_gives_way() {
+    let keys = [0.0, 20.0, 70.0].map(|at| Key { at, delay: 5.0, latency: Some(10.0) });
+    let drawing = Drawing::new(&geometry(Scene { keys: Some(&keys), lanes: &[], ..scene(&[], 1000.0) }), 1.0);
+    assert_eq!(texts(&drawing, Ink::Text), ["5 ms", "5 / 10 ms"]);
+}
+
+#[test]
 fn the_playhead_veils_what_follows() {
     let drawing = Drawing::new(&geometry(Scene { playhead: Some(25.0), ..scene(&[], 100.0) }), 1.0);
     assert_eq!(drawing.veil.map(|veil| (veil.x, veil.width)), Some((346.0, 750.0)));

@@ -19,7 +19,7 @@ pub fn FigureRow(state: State) -> impl IntoView {
     let original = state.preset.and_then(|preset| Some(preset.scenario().run().ok()?.figures()));
     let figure =
         move |name: &'static str, unit: &'static str, limit: f64, read: fn(Figures) -> Option<f64>| {
-            let text = move |figures| read(figures).map_or("none".into(), |value| ms(value) + unit);
+            let text = move |figures| read(figures).map_or("–".into(), |value| ms(value) + unit);
             let was = move || {
                 original.filter(|was| read(*was) != read(now.get())).map(|was| format!("was {}", text(was)))
             };
@@ -70,7 +70,9 @@ pub fn Chart(state: State) -> impl IntoView {
         let (x, y) = (event.offset_x().into(), event.offset_y().into());
         Some((geometry.time_at(x), geometry.hit(x, y)))
     };
-    let press = move |event: PointerEvent| match locate(&event).and_then(|(_, hit)| hit) {
+    let press = move |event: PointerEvent| match locate(&event)
+        .and_then(|(_, hit)| hit.filter(|_| event.button() == 0))
+    {
         Some(Hit::Key(key)) => {
             drag.set(Some(Drag { key, to: scene(&state.run.read_untracked(), None).to }));
             _ = canvas.get_untracked().map(|canvas| canvas.set_pointer_capture(event.pointer_id()));

@@ -30,7 +30,7 @@ pub fn TimeField(
                 step="any"
                 placeholder=placeholder
                 disabled=move || disabled.get()
-                value=text.get_untracked()
+                value=move || text.get()
                 prop:value=move || text.get()
                 on:change=change
             />

@@ -52,7 +52,7 @@ pub fn Explanation(state: State) -> impl IntoView {
         move || state.with_step(|run, step| run.headline(step)).unwrap_or("Before the first step".into());
     let reason = move || {
         state.with_step(|run, step| run.reason(step)).unwrap_or(
-            "At each step the loop looks down these queues and runs the first thing that is ready. \
+            "At each step the loop looks down these queues for work that is ready. \
              Step forward, or pick a bar, to see why it ran."
                 .into(),
         )

@@ -36,7 +36,8 @@ pub fn Tasks(state: State) -> impl IntoView {
             </div>
             <For each=move || 0..count.get() key=|place| *place children=move |place| row(state, place, add_button) />
             <p class="model-hint">
-                "Times are in ms. A deadline counts from when the task is queued. For an idle job it is the timeout."
+                "Times are in ms. A deadline counts from when the task is queued. For an idle job it is the \
+                 timeout. A triangle on the timeline marks work that ran because it had passed."
             </p>
         </section>
     }
@@ -82,7 +83,7 @@ fn row(state: State, place: usize, add_button: NodeRef<html::Button>) -> AnyView
                     type="text"
                     maxlength=LONGEST_NAME
                     spellcheck="false"
-                    value=name.get_untracked()
+                    value=move || name.get()
                     prop:value=move || name.get()
                     on:change=move |event| edit(&|work| work.name = event_target_value(&event))
                 />

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use idlewire_scheduler::Priority;
 use idlewire_scheduler::queue::{IdlePlan, IdleQueue, Plan, Resume, TaskId, TaskQueue, Turn, Why};
-use idlewire_scheduler::{DEFAULT_SLICE, Priority};
 
 use super::run::{Choice, Job, Note, Queued, Run, Step, Waiting};
 use super::scenario::{Class, OnKey, Refusal, Scenario, on_clock, refuse};
@@ -41,7 +41,8 @@ struct EventLoop<'a> {
     idle: IdleQueue<usize>,
     /// What `idle` holds, for display.
     idle_jobs: Vec<usize>,
-    idle_timeout: Option<TaskId>,
+    /// While the queue drains on its timeout, the most jobs that it may still run.
+    draining: Option<usize>,
     keys_to_come: Agenda,
     idle_jobs_to_come: Agenda,
     changes_to_come: Agenda,
@@ -63,7 +64,7 @@ impl<'a> EventLoop<'a> {
             postings: vec![None; scenario.work.len()],
             idle: IdleQueue::default(),
             idle_jobs: Vec::new(),
-            idle_timeout: None,
+            draining: None,
             keys_to_come: Agenda::new(scenario.keys.iter().copied().map(Some)),
             idle_jobs_to_come: Agenda::new(work().map(|work| work.class.is_idle().then_some(work.at))),
             changes_to_come: Agenda::new(work().map(|work| Some(work.change?.0))),
@@ -131,12 +132,11 @@ impl<'a> EventLoop<'a> {
             self.idle_jobs.push(work);
             self.idle_jobs.sort_by_key(|work| !must_run(work));
         }
-        // As in a browser, the timeout is a user-visible task with a deadline of one slice.
-        if let Some(due) =
-            self.idle.due().filter(|due| self.idle_timeout.is_none() && *due <= self.now + HAIR)
-        {
-            let plan = Plan { deadline: Some(DEFAULT_SLICE.as_secs_f64() * 1e3), ..Plan::default() };
-            self.idle_timeout = Some(self.tasks.post(due, plan, Job::IdleTimeout));
+        // As in a browser, the timeout is a task that is overdue from the start.
+        if let Some(due) = self.idle.due().filter(|due| self.draining.is_none() && *due <= self.now + HAIR) {
+            let plan = Plan { deadline: Some(0.0), ..Plan::default() };
+            self.tasks.post(due, plan, Job::IdleTimeout);
+            self.draining = Some(usize::MAX);
         }
         self.tasks.peek(self.now + HAIR);
     }
@@ -204,19 +204,22 @@ impl<'a> EventLoop<'a> {
         Some(Choice::IdleJob { work, period })
     }
 
-    /// One task, with a step for each job in it.
+    /// One task, with a step for each job in it. A drain runs as many jobs as were waiting when it began.
     fn run_timed_out_jobs(&mut self, id: TaskId, mut waiting: Waiting) {
         let (began, mut ran) = (self.now, 0);
-        while let Some(work) = self.idle.next_after_timeout(ran, on_clock(self.now - began)) {
+        let left = self.draining.unwrap_or_default().min(self.idle.len());
+        while ran < left
+            && let Some(work) = self.idle.next_after_timeout(ran, on_clock(self.now - began))
+        {
             let start = self.now;
             self.spend_on_idle_job(work, true);
             self.record(start, waiting, Choice::TimedOutJob { work });
             waiting = self.waiting();
             ran += 1;
         }
-        if self.idle.is_empty() {
+        self.draining = (ran < left).then(|| left - ran);
+        if self.draining.is_none() {
             self.tasks.remove(id);
-            self.idle_timeout = None;
         } else {
             self.tasks.resume(id, Resume::Behind);
         }

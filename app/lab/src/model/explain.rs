@@ -80,7 +80,7 @@ impl Run {
         match why {
             Why::Overdue => format!("The deadline of {name} has passed, so it goes ahead of every priority."),
             _ if step.waiting.tasks.iter().any(|task| task.why == Why::Overdue) => {
-                format!("Overdue and user-blocking work take turns, and this turn goes to {name}.")
+                format!("Overdue and {priority} work take turns, and this turn goes to {name}.")
             }
             Why::Continuation => format!(
                 "Nothing outranks {name}, and having started, it continues ahead of any other {priority} task."

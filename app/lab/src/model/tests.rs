@@ -128,10 +128,17 @@ fn with_no_idle_time_the_queue_drains_in_pieces_after_its_timeout() {
     let run = preset("idle-timeout");
     assert_eq!(
         (times(&run, "beacon"), times(&run, "prefetch")),
-        (vec![(112.0, 122.0)], vec![(122.0, 134.0)])
+        (vec![(112.0, 122.0)], vec![(138.0, 150.0)])
     );
     let busy = self::run("task=banner,user-blocking,10,until:3000&task=a,idle,6&task=b,idle,6");
-    assert_eq!((times(&busy, "a"), times(&busy, "b")), (vec![(2010.0, 2016.0)], vec![(2026.0, 2032.0)]));
+    assert_eq!((times(&busy, "a"), times(&busy, "b")), (vec![(2000.0, 2006.0)], vec![(2016.0, 2022.0)]));
+}
+
+#[test]
+fn a_job_queued_during_a_drain_does_not_prolong_it() {
+    let run =
+        run("task=busy,user-visible,10,until:200&task=a,idle,6,deadline:0&task=b,idle,6&task=c,idle,6,at:3");
+    assert_eq!((times(&run, "b"), times(&run, "c")), (vec![(16.0, 22.0)], vec![(202.0, 208.0)]));
 }
 
 #[test]

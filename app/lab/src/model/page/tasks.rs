@@ -36,8 +36,8 @@ pub fn Tasks(state: State) -> impl IntoView {
             </div>
             <For each=move || 0..count.get() key=|place| *place children=move |place| row(state, place, add_button) />
             <p class="model-hint">
-                "Times are in ms. A deadline counts from when the task is queued. For an idle job it is the \
-                 timeout. A triangle on the timeline marks work that ran because it had passed."
+                "Times are in ms. A deadline counts from queueing, and is an idle job's timeout. A small \
+                 triangle over a bar marks overdue work."
             </p>
         </section>
     }

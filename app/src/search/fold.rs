@@ -2,12 +2,23 @@
 
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    text.chars().for_each(|letter| fold_char(letter, &mut folded));
+    let mut rest = text;
+    // Most text is runs of plain ASCII, which are copied whole.
+    loop {
+        let plain = rest.bytes().position(|byte| !byte.is_ascii() || byte == b'\'');
+        let (run, after) = rest.split_at(plain.unwrap_or(rest.len()));
+        folded.push_str(run);
+        let mut letters = after.chars();
+        let Some(letter) = letters.next() else { break };
+        fold_char(letter, &mut folded);
+        rest = letters.as_str();
+    }
+    folded.make_ascii_lowercase();
     folded
 }
 
 /// One character may fold to none, or to several.
-pub fn fold_char(letter: char, folded: &mut String) {
+fn fold_char(letter: char, folded: &mut String) {
     match letter {
         // Unicode's Quotation_Mark property.
         '\''
@@ -25,7 +36,6 @@ pub fn fold_char(letter: char, folded: &mut String) {
         | '｢'
         | '｣' => folded.push('"'),
         'ς' => folded.push('σ'),
-        _ if letter.is_ascii() => folded.push(letter.to_ascii_lowercase()),
         _ => lower_and_strip_marks(letter, folded),
     }
 }

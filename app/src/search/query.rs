@@ -1,8 +1,10 @@
 //! What was typed, as the words that a story must hold.
 
+use std::ops::Range;
+
 use memchr::memmem::Finder;
 
-use super::fold::{fold, fold_char};
+use super::fold::fold;
 
 /// Folded words, longest first. None lies within another, which would add nothing.
 #[derive(Clone, Debug, Default)]
@@ -36,33 +38,69 @@ impl Query {
 
     /// Gives `each` the pieces of `text` in order, and whether each is part of a match.
     pub fn split(&self, text: &str, each: &mut dyn FnMut(&str, bool)) {
-        if self.is_blank() {
-            return each(text, false);
+        let mut written = Cursor { text, at: 0, folded_at: 0 };
+        let mut start = 0;
+        for found in self.places(text) {
+            written.pass_before(found.start);
+            each(&text[start..written.at], false);
+            start = written.at;
+            written.pass_through(found.end);
+            each(&text[start..written.at], true);
+            start = written.at;
         }
-        let folded = fold(text);
-        let mut marked = vec![false; folded.len()];
+        each(&text[start..], false);
+    }
+
+    /// Where the words lie in `text` once it is folded, in order and joined where they touch.
+    fn places(&self, text: &str) -> Vec<Range<usize>> {
+        let folded = if self.is_blank() { String::new() } else { fold(text) };
+        let mut places: Vec<Range<usize>> = Vec::new();
         for word in &self.0 {
             let mut from = 0;
             while let Some(offset) = word.find(&folded.as_bytes()[from..]) {
-                marked[from + offset..][..word.needle().len()].fill(true);
-                from += offset + 1;
+                let mut new = from + offset..from + offset + word.needle().len();
+                // Marking every "e" would only be noise, so a lone letter is marked once.
+                from = if new.len() == 1 { folded.len() } else { new.start + 1 };
+                let place = places.partition_point(|old| old.end < new.start);
+                while places.get(place).is_some_and(|old| old.start <= new.end) {
+                    let old = places.remove(place);
+                    new = new.start.min(old.start)..new.end.max(old.end);
+                }
+                places.insert(place, new);
             }
         }
-        if !marked.contains(&true) {
-            return each(text, false);
-        }
+        places
+    }
+}
 
-        let mut so_far = String::with_capacity(folded.len());
-        let (mut start, mut in_match) = (0, false);
-        for (at, letter) in text.char_indices() {
-            let before = so_far.len();
-            fold_char(letter, &mut so_far);
-            // An accent that folds to nothing stays with its letter.
-            if so_far.len() > before && marked[before..so_far.len()].contains(&true) != in_match {
-                each(&text[start..at], in_match);
-                (start, in_match) = (at, !in_match);
-            }
+/// One place in a text as written, and in the same text folded.
+struct Cursor<'a> {
+    text: &'a str,
+    at: usize,
+    folded_at: usize,
+}
+
+impl Cursor<'_> {
+    /// Passes every letter that ends by `limit`. An accent folds to nothing, so it stays with its letter.
+    fn pass_before(&mut self, limit: usize) {
+        while let Some((written, folded)) = self.next_widths().filter(|(_, folded)| self.folded_at + folded <= limit) {
+            (self.at, self.folded_at) = (self.at + written, self.folded_at + folded);
         }
-        each(&text[start..], in_match);
+    }
+
+    /// Also passes a letter that `limit` falls within.
+    fn pass_through(&mut self, limit: usize) {
+        self.pass_before(limit);
+        if let Some((_, folded)) = self.next_widths().filter(|_| self.folded_at < limit) {
+            self.pass_before(self.folded_at + folded);
+        }
+    }
+
+    fn next_widths(&self) -> Option<(usize, usize)> {
+        if self.text.as_bytes().get(self.at)?.is_ascii() {
+            return Some((1, 1));
+        }
+        let letter = self.text[self.at..].chars().next()?;
+        Some((letter.len_utf8(), fold(letter.encode_utf8(&mut [0; 4])).len()))
     }
 }

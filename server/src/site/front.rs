@@ -82,10 +82,11 @@ impl Edition {
         results: Results,
         effort: Effort,
     ) -> Resource {
+        let chunks = self.archive.chunks().to_string();
         let has_bar = self.has_bar || is_inspecting;
         let mut shell =
             Shell::new(self.paper.title.clone(), if is_inspecting { Module::Lab } else { Module::Reader });
-        shell.settings = vec![("mode", mode.name()), ("edition", &self.files.edition)];
+        shell.settings = vec![("mode", mode.name()), ("edition", &self.files.edition), ("chunks", &chunks)];
         for (flag, is_on) in
             [("bar", has_bar), ("save-data", save_data), ("eager-archive", self.paper.is_sample)]
         {

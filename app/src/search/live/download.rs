@@ -1,9 +1,9 @@
 //! Fetches the archive: the first chunk in idle time, and the rest once the reader means to search.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::time::Duration;
 
-use idlewire_scheduler::{Idle, Priority, Task};
+use idlewire_scheduler::{Handle, Idle, Priority, Task};
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -18,102 +18,120 @@ const REQUESTS_AT_ONCE: usize = 4;
 /// Taking in a chunk is brief, and a search may be waiting for it.
 const DEADLINE: Duration = Duration::from_millis(100);
 
-thread_local! {
-    static WANTS_WHOLE: Cell<bool> = const { Cell::new(false) };
-    static HAS_FAILED: Cell<bool> = const { Cell::new(false) };
-    /// Taken while a task works on it.
-    static DOWNLOAD: Cell<Option<Download>> = const { Cell::new(None) };
-}
+type Request = Handle<Option<Vec<u8>>>;
+
+thread_local!(static DOWNLOAD: RefCell<Download> = RefCell::default());
 
 #[derive(Default)]
 struct Download {
     edition: String,
-    /// Known from the first chunk.
     chunks: usize,
-    /// For the next chunks, in order.
-    requests: Vec<JsFuture>,
+    wants_whole: bool,
+    is_running: bool,
+    /// How many chunks have been asked for, and the requests whose turn has not come.
+    requested: usize,
+    requests: Vec<Request>,
     /// Naive mode takes in all its chunks together.
     held: Vec<Vec<u8>>,
     failures: u32,
 }
 
 pub fn start() {
-    let edition = dom::element("body").get_attribute("data-edition").unwrap_or_default();
-    DOWNLOAD.set(Some(Download { edition, chunks: 1, ..Download::default() }));
+    let setting = |name| dom::element("body").get_attribute(name).unwrap_or_default();
+    let (edition, chunks) = (setting("data-edition"), setting("data-chunks").parse::<u64>().unwrap_or(1) as usize);
+    DOWNLOAD.set(Download { edition, chunks, ..Download::default() });
     if settings::saves_data() {
         return;
     }
     if settings::get().eager_archive {
         want_whole();
     } else {
-        Idle::new("first chunk").run(|_| resume());
+        Idle::new("first chunk").run(|_| DOWNLOAD.with_borrow_mut(Download::resume));
     }
 }
 
 pub fn want_whole() {
-    if !WANTS_WHOLE.replace(true) {
-        vitals::note_index_wanted();
-        resume();
-    }
+    DOWNLOAD.with_borrow_mut(|download| {
+        if !std::mem::replace(&mut download.wants_whole, true) {
+            vitals::note_index_wanted();
+            download.resume();
+        }
+    });
 }
 
 /// Whether the last attempt at a chunk failed.
 pub fn has_failed() -> bool {
-    HAS_FAILED.get()
+    DOWNLOAD.with_borrow(|download| download.failures > 0)
 }
 
-fn resume() {
-    if let Some(mut download) = DOWNLOAD.take() {
-        download.request_ahead();
-        Task::new("archive").priority(Priority::Background).deadline(DEADLINE).spawn(async move {
-            download.run().await;
-            DOWNLOAD.set(Some(download));
-        });
+async fn take_in_order() {
+    while let Some(request) = DOWNLOAD.with_borrow_mut(Download::next_request) {
+        let bytes = request.await.ok().flatten();
+        let failures = DOWNLOAD.with_borrow_mut(|download| download.on_answer(bytes));
+        super::on_archive_changed();
+        if failures > 0 {
+            pause(failures).await;
+        }
     }
 }
 
 impl Download {
-    async fn run(&mut self) {
-        while self.request_ahead() {
-            let has_failed =
-                body(self.requests.remove(0)).await.and_then(|bytes| self.take_in(bytes)).is_none();
-            HAS_FAILED.set(has_failed);
-            super::on_archive_changed();
-            self.failures = if has_failed { self.failures + 1 } else { 0 };
-            if has_failed {
-                self.requests.clear();
-                pause(self.failures).await;
-            }
+    fn resume(&mut self) {
+        self.request_ahead();
+        if !std::mem::replace(&mut self.is_running, true) {
+            Task::new("archive").priority(Priority::Background).deadline(DEADLINE).spawn(take_in_order());
         }
     }
 
-    fn next(&self) -> usize {
+    fn arrived(&self) -> usize {
         library::with(|archive, _| archive.chunks()) + self.held.len()
     }
 
     fn wanted(&self) -> usize {
-        if WANTS_WHOLE.get() { self.chunks } else { 1 }
+        if self.wants_whole { self.chunks } else { 1 }
     }
 
-    /// Returns whether any chunk is awaited.
-    fn request_ahead(&mut self) -> bool {
-        for number in self.next() + self.requests.len()..self.wanted().min(self.next() + REQUESTS_AT_ONCE) {
-            self.requests.push(request(&chunk_path(&self.edition, number), self.failures > 0));
+    fn request_ahead(&mut self) {
+        while self.requested < self.wanted().min(self.arrived() + REQUESTS_AT_ONCE) {
+            self.requests.push(fetch(&chunk_path(&self.edition, self.requested), self.failures > 0));
+            self.requested += 1;
         }
-        !self.requests.is_empty()
+    }
+
+    fn next_request(&mut self) -> Option<Request> {
+        self.request_ahead();
+        self.is_running = !self.requests.is_empty();
+        self.is_running.then(|| self.requests.remove(0))
+    }
+
+    /// Returns the failures in a row.
+    fn on_answer(&mut self, bytes: Option<Vec<u8>>) -> u32 {
+        if bytes.and_then(|bytes| self.take_in(bytes)).is_some() {
+            self.failures = 0;
+        } else {
+            self.failures += 1;
+            self.forget_requests();
+        }
+        self.failures
+    }
+
+    fn forget_requests(&mut self) {
+        self.requests.clear();
+        self.requested = self.arrived();
     }
 
     fn take_in(&mut self, bytes: Vec<u8>) -> Option<()> {
         let (header, _) = Header::read(&bytes)?;
+        self.held.push(bytes);
         // For an edition that it no longer has, the server sends the first chunk of the current one.
         if header.edition != self.edition {
-            *self = Self { edition: header.edition, ..Self::default() };
+            (self.edition, self.chunks) = (header.edition, header.totals.chunks);
+            self.held.drain(..self.held.len() - 1);
             library::clear();
+            self.forget_requests();
             super::on_archive_replaced();
         }
-        self.chunks = header.totals.chunks;
-        self.held.push(bytes);
-        if settings::is_naive() && self.next() < self.wanted() {
+        if settings::is_naive() && self.arrived() < self.wanted() {
             return Some(());
         }
         library::add(std::mem::take(&mut self.held)).ok()
@@ -121,15 +139,14 @@ impl Download {
 }
 
 /// A retry passes the cache by, since that may hold the damage.
-pub fn request(path: &str, is_retry: bool) -> JsFuture {
+pub fn fetch(path: &str, is_retry: bool) -> Request {
     let options = dom::options(&[("cache", if is_retry { "reload" } else { "default" }.into())]);
-    dom::window().fetch_with_str_and_init(path, &options).into()
-}
-
-pub async fn body(request: JsFuture) -> Option<Vec<u8>> {
-    let response = request.await.ok().map(JsCast::unchecked_into).filter(Response::ok)?;
-    let buffer = JsFuture::from(response.array_buffer().ok()?).await.ok()?;
-    Some(Uint8Array::new(&buffer).to_vec())
+    let response = JsFuture::from(dom::window().fetch_with_str_and_init(path, &options));
+    Task::new("receive").deadline(DEADLINE).spawn(async {
+        let response = response.await.ok().map(JsCast::unchecked_into).filter(Response::ok)?;
+        let buffer = JsFuture::from(response.array_buffer().ok()?).await.ok()?;
+        Some(Uint8Array::new(&buffer).to_vec())
+    })
 }
 
 pub async fn pause(failures: u32) {

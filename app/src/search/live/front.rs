@@ -26,7 +26,7 @@ pub fn set_shown(shown: bool) {
 async fn fill(front: Element) {
     let mut failures = 0;
     let html = loop {
-        let bytes = download::body(download::request("/front", failures > 0)).await;
+        let bytes = download::fetch("/front", failures > 0).await.ok().flatten();
         if let Some(html) = bytes.and_then(|bytes| String::from_utf8(bytes).ok()) {
             break html;
         }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use idlewire_scheduler::Handle;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, IntersectionObserver, IntersectionObserverEntry};
@@ -12,6 +13,12 @@ use crate::numbers::grouped;
 use crate::search::{Archive, Matches, PAGE, tally};
 use crate::{card, dom};
 
+/// The least height of a row, as in the style sheet, and of all that is above the first.
+const ROW_PIXELS: usize = 120;
+const ABOVE_ROWS_PIXELS: usize = 100;
+/// Rows are held until typing has paused for this long, or the reader scrolls or leaves the box.
+const HOLD_MS: f64 = 300.0;
+
 struct List {
     element: Element,
     status: Element,
@@ -21,7 +28,11 @@ struct List {
     more_observer: IntersectionObserver,
     /// The text that the cards answer.
     text: RefCell<String>,
-    cards: RefCell<Vec<Element>>,
+    ids: RefCell<Vec<String>>,
+    /// The cards that the observer has been given: all but those that are held.
+    watched: RefCell<Vec<Element>>,
+    /// Rows below the viewport, which are in the DOM but are not laid out while the reader types.
+    held: Cell<Option<(Element, Handle<()>)>>,
     is_from_server: Cell<bool>,
     wanted: Cell<usize>,
     is_busy: Cell<bool>,
@@ -38,9 +49,17 @@ pub fn start() -> String {
                 grow();
             }
         });
+        for name in ["scroll", "resize", "focusout"] {
+            dom::listen(&dom::window(), name, |_| release_rows());
+        }
         list.watch_more();
         list.text.borrow().clone()
     })
+}
+
+/// Lets the rows below the viewport be laid out and seen.
+fn release_rows() {
+    LIST.with(List::release);
 }
 
 pub fn is_busy() -> bool {
@@ -92,7 +111,7 @@ pub fn show(text: &str, matches: &Matches, archive: &Archive, has_failed: bool) 
 }
 
 fn grow() {
-    LIST.with(|list| list.wanted.set(list.cards.borrow().len() + PAGE));
+    LIST.with(|list| list.wanted.set(list.ids.borrow().len() + PAGE));
     super::on_more_wanted();
 }
 
@@ -106,6 +125,7 @@ fn on_more_moved(entries: JsValue) {
 impl List {
     fn from_page() -> Self {
         let element = dom::element("[data-results]");
+        let cards: Vec<_> = dom::select_all(&element, card::SELECTOR).collect();
         let options = dom::options(&[("rootMargin", "100%".into())]);
         Self {
             status: dom::element(".results [role=status]"),
@@ -114,7 +134,9 @@ impl List {
             more_observer: IntersectionObserver::new_with_options(&dom::callback(on_more_moved), &options)
                 .unwrap_throw(),
             text: element.get_attribute("data-query").unwrap_or_default().into(),
-            cards: RefCell::new(dom::select_all(&element, card::SELECTOR).collect()),
+            ids: RefCell::new(cards.iter().filter_map(|card| card.get_attribute(card::ID_ATTRIBUTE)).collect()),
+            watched: RefCell::new(cards),
+            held: Cell::new(None),
             is_from_server: Cell::new(true),
             wanted: Cell::new(PAGE),
             is_busy: Cell::new(false),
@@ -134,27 +156,66 @@ impl List {
     }
 
     fn fill(&self, stories: &[usize], is_new: bool, matches: &Matches, archive: &Archive) {
-        let mut cards = self.cards.borrow_mut();
-        let is_on_its_card = |(story, element): (&usize, &Element)| {
-            archive.id(*story) == element.get_attribute(card::ID_ATTRIBUTE).as_deref()
-        };
-        // The cards stay if the list has only grown, which keeps the reader's place and focus.
-        if is_new || cards.len() > stories.len() || !stories.iter().zip(&*cards).all(is_on_its_card) {
-            observer::forget(&cards);
-            cards.clear();
-            self.element.set_text_content(None);
-        }
-        let mut html = String::new();
-        for card in stories[cards.len()..].iter().filter_map(|story| archive.card(*story)) {
-            card.write(None, &matches.query, &mut html);
-        }
-        _ = self.element.insert_adjacent_html("beforeend", &html);
-        while let Some(card) =
-            cards.last().map_or_else(|| self.element.first_element_child(), Element::next_element_sibling)
-        {
-            observer::watch(&card);
-            cards.push(card);
-        }
         self.is_from_server.set(false);
+        let mut ids = self.ids.borrow_mut();
+        let is_on_its_card = |(story, id): (&usize, &String)| archive.id(*story) == Some(id);
+        // The cards stay if the list has only grown, which keeps the reader's place and focus.
+        if is_new || ids.len() > stories.len() || !stories.iter().zip(&*ids).all(is_on_its_card) {
+            observer::forget(&self.watched.take());
+            self.take_held();
+            ids.clear();
+        } else if ids.len() == stories.len() {
+            return;
+        }
+
+        let is_afresh = ids.is_empty();
+        let near = if is_afresh { rows_in_viewport().min(stories.len()) } else { 0 };
+        let mut html = String::with_capacity(512 * (stories.len() - ids.len()));
+        for (place, card) in stories[ids.len()..].iter().filter_map(|story| archive.card(*story)).enumerate() {
+            // The parser closes it.
+            html.push_str(if place == near { "<div class=\"far\">" } else { "" });
+            card.write(None, &matches.query, &mut html);
+            ids.push(card.id.into_owned());
+        }
+        if is_afresh {
+            self.element.set_inner_html(&html);
+        } else {
+            self.release();
+            _ = self.element.insert_adjacent_html("beforeend", &html);
+        }
+
+        let holds = is_new && near < ids.len();
+        if let Some(far) = self.element.last_element_child().filter(|_| holds) {
+            dom::set_flag(&far, "data-held", true);
+            self.held.set(Some((far, dom::timer("release rows", HOLD_MS).run(release_rows as fn()))));
+        }
+        self.watch_up_to(if holds { near } else { usize::MAX });
     }
+
+    fn take_held(&self) -> Option<Element> {
+        let (far, timer) = self.held.take()?;
+        timer.abort("the rows are no longer held");
+        Some(far)
+    }
+
+    fn release(&self) {
+        if let Some(far) = self.take_held() {
+            dom::set_flag(&far, "data-held", false);
+            self.watch_up_to(usize::MAX);
+            self.watch_more();
+        }
+    }
+
+    fn watch_up_to(&self, count: usize) {
+        let mut watched = self.watched.borrow_mut();
+        for card in dom::select_all(&self.element, card::SELECTOR).take(count).skip(watched.len()) {
+            observer::watch(&card);
+            watched.push(card);
+        }
+    }
+}
+
+fn rows_in_viewport() -> usize {
+    let height = dom::property(&dom::window(), "innerHeight").as_f64().unwrap_or_default() as usize;
+    height.saturating_sub(ABOVE_ROWS_PIXELS).div_ceil(ROW_PIXELS)
 }

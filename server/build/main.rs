@@ -1,9 +1,11 @@
 //! Builds the WASM modules and gathers the styles, so that one binary holds the whole site and a plain
 //! `cargo install` makes it.
 
+mod shrink;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -56,28 +58,22 @@ fn bind(module: &Path, name: &str, out: &Path, is_release: bool) -> Result<()> {
     if fs::metadata(&done).and_then(|done| done.modified()).is_ok_and(|done| done > changed) {
         return Ok(());
     }
-    wasm_bindgen_cli_support::Bindgen::new()
+    let mut bound = wasm_bindgen_cli_support::Bindgen::new()
         .input_path(module)
         .out_name(name)
         .web(true)?
         .omit_default_module_path(true)
         .remove_name_section(is_release)
         .remove_producers_section(true)
-        .generate(out)?;
-    if is_release {
-        shrink(&out.join(format!("{name}_bg.wasm")))?;
+        .generate_output()?;
+    let mut glue = bound.js().to_owned();
+    // The lab keeps its panic messages, since it is where a developer looks.
+    if is_release && name == "reader" {
+        glue = shrink::shrink(bound.wasm_mut(), &glue);
     }
+    fs::write(out.join(format!("{name}_bg.wasm")), bound.wasm_mut().emit_wasm())?;
+    fs::write(out.join(format!("{name}.js")), glue)?;
     Ok(fs::write(done, "")?)
-}
-
-/// `wasm-opt` makes a module smaller. The site is the same without it, so it is not required.
-fn shrink(module: &Path) -> Result<()> {
-    let features = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--enable-simd"];
-    match Command::new("wasm-opt").arg(module).args(["-Oz", "-o"]).arg(module).args(features).status() {
-        Ok(status) => ensure!(status.success(), "wasm-opt failed; update it, or take it off PATH"),
-        Err(error) => ensure!(error.kind() == io::ErrorKind::NotFound, "cannot run wasm-opt: {error}"),
-    }
-    Ok(())
 }
 
 fn styles(folder: &Path) -> Result<String> {

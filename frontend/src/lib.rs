@@ -2,3 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use idlewire_app as _;
+
+/// Smaller and quicker than the standard allocator.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

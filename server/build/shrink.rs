@@ -6,9 +6,11 @@ use walrus::Module;
 const UNUSED_EXPORTS: &str = "intounderlying";
 /// Functions that are replaced by a trap: those of the unused exports, which the function table still holds,
 /// and those that word a panic, which ends in a trap anyway and which the module has no hook to print.
-const TRAPS: [&str; 9] = [
+const TRAPS: &[&str] = &[
     "wasm_streams",
     "future_to_promise",
+    "as core::fmt::Debug>",
+    "core::fmt::builders",
     "core::panicking::",
     "std::panicking::",
     "core::cell::panic_already",
@@ -53,6 +55,7 @@ fn without_crate_hashes(name: &str) -> String {
 
 /// The generator gives each comment its own lines, and no string of its spans two.
 fn without_layout(glue: &str) -> String {
-    let is_code = |line: &&str| !line.is_empty() && !["//", "/*", "*"].iter().any(|mark| line.starts_with(mark));
+    let is_code =
+        |line: &&str| !line.is_empty() && !["//", "/*", "*"].iter().any(|mark| line.starts_with(mark));
     glue.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n")
 }

@@ -114,7 +114,7 @@ async fn execute(cli: Cli) -> anyhow::Result<()> {
     // A log that cannot be written must not stop the thread that writes it.
     let log = tracing_subscriber::fmt().with_target(false).log_internal_errors(false);
     let Some(command) = cli.command else {
-        log.init();
+        log.with_writer(|| crate::log::Writer).init();
         return serve::serve(cli.serve).await;
     };
     log.with_writer(io::stderr).init();

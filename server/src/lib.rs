@@ -6,6 +6,7 @@ pub mod database;
 pub mod feeds;
 mod http;
 pub mod ingest;
+mod log;
 pub mod model;
 mod sample;
 mod serve;

@@ -26,6 +26,7 @@ pub struct Index {
 }
 
 /// The entries that a word needs if `holders` of all `stories` hold it.
+#[cfg(not(target_arch = "wasm32"))]
 pub(super) fn room(holders: usize, stories: usize) -> usize {
     holders.min(story_set::blocks(stories))
 }

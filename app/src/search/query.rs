@@ -83,7 +83,9 @@ struct Cursor<'a> {
 impl Cursor<'_> {
     /// Passes every letter that ends by `limit`. An accent folds to nothing, so it stays with its letter.
     fn pass_before(&mut self, limit: usize) {
-        while let Some((written, folded)) = self.next_widths().filter(|(_, folded)| self.folded_at + folded <= limit) {
+        while let Some((written, folded)) =
+            self.next_widths().filter(|(_, folded)| self.folded_at + folded <= limit)
+        {
             (self.at, self.folded_at) = (self.at + written, self.folded_at + folded);
         }
     }

@@ -31,7 +31,8 @@ pub enum Effort {
     /// Large, and a reader may be waiting for it.
     Bulk,
     Edition,
-    Release,
+    /// Every reader gets it, and it is compressed before they ask.
+    Ahead,
 }
 
 pub struct Resource {
@@ -121,8 +122,8 @@ impl Resource {
             Effort::OneRequest => 2,
             Effort::Bulk => 5,
             // The best quality would add seconds to each restart of a watch build.
-            Effort::Release if !cfg!(debug_assertions) => 11,
-            Effort::Edition | Effort::Release => 9,
+            Effort::Ahead if !cfg!(debug_assertions) => 11,
+            Effort::Edition | Effort::Ahead => 9,
         };
         let lgwin = (self.plain.len().next_power_of_two().ilog2() as i32).clamp(10, 22);
         let params =

@@ -44,14 +44,14 @@ macro_rules! assets {
 }
 
 assets! {
-    SITE_CSS: "site.css", CSS, Release, env!("OUT_DIR");
-    LOADER: "loader.js", JS, Release, "../../../frontend";
-    READER_JS: "reader.js", JS, Release, env!("OUT_DIR");
-    READER_WASM: "reader_bg.wasm", WASM, Release, env!("OUT_DIR");
+    SITE_CSS: "site.css", CSS, Ahead, env!("OUT_DIR");
+    LOADER: "loader.js", JS, Ahead, "../../../frontend";
+    READER_JS: "reader.js", JS, Ahead, env!("OUT_DIR");
+    READER_WASM: "reader_bg.wasm", WASM, Ahead, env!("OUT_DIR");
     LAB_CSS: "lab.css", CSS, Bulk, env!("OUT_DIR");
     LAB_JS: "lab.js", JS, Bulk, env!("OUT_DIR");
     LAB_WASM: "lab_bg.wasm", WASM, Bulk, env!("OUT_DIR");
-    ICON: "icon.svg", SVG, Release, "../../../public";
+    ICON: "icon.svg", SVG, Ahead, "../../../public";
     RELOAD: "reload.js", JS, Bulk, "../../../frontend";
 }
 

@@ -51,7 +51,7 @@ impl Edition {
         chunks.iter().for_each(|chunk| archive.add(chunk.clone()).expect("the chunks were just written"));
         while index.step(&archive) {}
 
-        let edition = Self {
+        Self {
             paper,
             has_bar: config.has_bar,
             catalogue: Arc::new(Catalogue::new(stories)),
@@ -62,9 +62,11 @@ impl Edition {
             sections,
             fronts: Default::default(),
             articles,
-        };
-        edition.front(Variant::default()).compress_ahead();
-        edition
+        }
+    }
+
+    pub fn compress_ahead(&self) {
+        self.front(Variant::default()).compress_ahead();
     }
 }
 

@@ -72,8 +72,9 @@ pub async fn sections(State(site): State<Arc<Site>>, headers: HeaderMap) -> Resp
 
 impl Edition {
     pub fn front(&self, variant: Variant) -> &Resource {
-        self.fronts[variant.number()]
-            .get_or_init(|| self.render(variant, Results::default(), Effort::Edition))
+        // Only the usual one is compressed before it is asked for.
+        let effort = if variant.number() == 0 { Effort::Ahead } else { Effort::Edition };
+        self.fronts[variant.number()].get_or_init(|| self.render(variant, Results::default(), effort))
     }
 
     fn render(

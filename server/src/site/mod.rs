@@ -59,21 +59,18 @@ pub fn router(site: Arc<Site>) -> Router {
 
 impl Site {
     pub fn new(config: Config, collection: Collection, store: Store) -> Self {
-        let edition = Edition::new(collection, &config);
+        let edition = Arc::new(Edition::new(collection, &config));
+        let ahead = Arc::clone(&edition);
+        std::thread::spawn(move || ahead.compress_ahead());
         store.retitle(Arc::clone(&edition.catalogue));
         let catalogue = Arc::new(ArcSwap::new(Arc::clone(&edition.catalogue)));
-        Self {
-            config,
-            edition: ArcSwap::from_pointee(edition),
-            previous_archive: None.into(),
-            catalogue,
-            store,
-        }
+        Self { config, edition: ArcSwap::new(edition), previous_archive: None.into(), catalogue, store }
     }
 
     /// Swaps in a new edition, whole. It blocks while it makes it.
     pub fn publish(&self, collection: Collection) {
         let edition = Edition::new(collection, &self.config);
+        edition.compress_ahead();
         // First, so that no page can report a story that the catalogue lacks.
         self.catalogue.store(Arc::clone(&edition.catalogue));
         self.store.retitle(Arc::clone(&edition.catalogue));

@@ -100,13 +100,15 @@ impl Writer {
     fn commit(&mut self, mut entries: Vec<Entry>, waiting: Vec<oneshot::Sender<()>>) {
         let now = Utc::now().timestamp();
         let Some(outcomes) = self.commits.note(self.ledger.commit(&mut entries, now)) else { return };
-        for (entry, _) in entries.into_iter().zip(outcomes).filter(|(_, outcome)| *outcome == Outcome::Stored)
-        {
-            entry.log();
-            if let Entry::Batch(batch, _) = entry {
-                self.latest.push(now, batch);
+        let stored = entries.into_iter().zip(outcomes).filter(|(_, outcome)| *outcome == Outcome::Stored);
+        crate::log::together(|| {
+            for (entry, _) in stored {
+                entry.log();
+                if let Entry::Batch(batch, _) = entry {
+                    self.latest.push(now, batch);
+                }
             }
-        }
+        });
         for stored in waiting {
             // A request that has gone away is counted all the same.
             let _ = stored.send(());

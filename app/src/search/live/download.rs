@@ -38,7 +38,8 @@ struct Download {
 
 pub fn start() {
     let setting = |name| dom::element("body").get_attribute(name).unwrap_or_default();
-    let (edition, chunks) = (setting("data-edition"), setting("data-chunks").parse::<u64>().unwrap_or(1) as usize);
+    let (edition, chunks) =
+        (setting("data-edition"), setting("data-chunks").parse::<u64>().unwrap_or(1) as usize);
     DOWNLOAD.set(Download { edition, chunks, ..Download::default() });
     if settings::saves_data() {
         return;

@@ -134,7 +134,9 @@ impl List {
             more_observer: IntersectionObserver::new_with_options(&dom::callback(on_more_moved), &options)
                 .unwrap_throw(),
             text: element.get_attribute("data-query").unwrap_or_default().into(),
-            ids: RefCell::new(cards.iter().filter_map(|card| card.get_attribute(card::ID_ATTRIBUTE)).collect()),
+            ids: RefCell::new(
+                cards.iter().filter_map(|card| card.get_attribute(card::ID_ATTRIBUTE)).collect(),
+            ),
             watched: RefCell::new(cards),
             held: Cell::new(None),
             is_from_server: Cell::new(true),
@@ -171,7 +173,8 @@ impl List {
         let is_afresh = ids.is_empty();
         let near = if is_afresh { rows_in_viewport().min(stories.len()) } else { 0 };
         let mut html = String::with_capacity(512 * (stories.len() - ids.len()));
-        for (place, card) in stories[ids.len()..].iter().filter_map(|story| archive.card(*story)).enumerate() {
+        for (place, card) in stories[ids.len()..].iter().filter_map(|story| archive.card(*story)).enumerate()
+        {
             // The parser closes it.
             html.push_str(if place == near { "<div class=\"far\">" } else { "" });
             card.write(None, &matches.query, &mut html);

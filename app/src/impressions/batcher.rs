@@ -46,6 +46,10 @@ impl Batcher {
         self.waiting.push((kind, id.to_owned()));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
     /// `None` if nothing is waiting.
     pub fn timing(&self, now: f64) -> Option<Timing> {
         (!self.waiting.is_empty()).then(|| Timing {

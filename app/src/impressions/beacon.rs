@@ -52,6 +52,8 @@ fn book() {
                     match reason {
                         IdleReason::Idle => flush(Reason::Idle, None),
                         IdleReason::Timeout => flush(Reason::Timeout, None),
+                        // The page view has flushed already, and doing so again would repeat its beacons.
+                        IdleReason::Hidden if BATCHER.with_borrow(Batcher::is_empty) => {}
                         IdleReason::Hidden => flush(Reason::Hidden, None),
                     }
                 },

@@ -170,8 +170,9 @@ impl Watch {
         } else {
             self.on_the_edge.delete(&card);
         }
-        if overlap.is_some_and(|overlap| overlap.is_tall()) {
-            self.has_tall_cards.set(true);
+        // The page may have scrolled since this entry, while nothing was following it.
+        if overlap.is_some_and(|overlap| overlap.is_tall()) && !self.has_tall_cards.replace(true) {
+            dom::after("look again", 0.0, || WATCH.with(Self::look_again));
         }
 
         let is_in_view = overlap.is_some_and(|overlap| overlap.is_in_view());

@@ -1,6 +1,8 @@
 //! Interaction to Next Paint: the slowest interaction, leaving out one for every 50.
 
 const KEPT: usize = 10;
+/// What `web-vitals` reports when every interaction was too quick for the browser to time.
+const UNTIMED_MS: u32 = 8;
 
 #[derive(Debug, Default)]
 pub struct Interactions {
@@ -24,8 +26,9 @@ impl Interactions {
 
     /// `count` is the browser's own, which includes interactions too quick to be reported.
     pub fn inp_ms(&self, count: Option<u32>) -> Option<u32> {
-        let left_out = count.unwrap_or(self.count) as usize / 50;
-        self.slowest.get(left_out).or(self.slowest.last()).map(|(_, ms)| *ms)
+        let count = count.unwrap_or(self.count) as usize;
+        let timed = self.slowest.get(count / 50).or(self.slowest.last());
+        timed.map(|(_, ms)| *ms).or((count > 0).then_some(UNTIMED_MS))
     }
 }
 
@@ -38,4 +41,9 @@ fn one_slow_interaction_in_fifty_is_left_out() {
         [None, Some(49), Some(50), Some(500)].map(|count| interactions.inp_ms(count)),
         [200, 200, 96, 96].map(Some)
     );
+}
+
+#[test]
+fn a_view_whose_interactions_were_all_quick_still_has_a_figure() {
+    assert_eq!([0, 3].map(|count| Interactions::default().inp_ms(Some(count))), [None, Some(8)]);
 }

@@ -27,6 +27,7 @@ thread_local! {
     static VIEW: RefCell<View> = RefCell::default();
     static OBSERVER: OnceCell<PerformanceObserver> = const { OnceCell::new() };
     static INDEX_WANTED_AT: Cell<Option<f64>> = const { Cell::new(None) };
+    static INDEX_IS_READY: Cell<bool> = const { Cell::new(false) };
 }
 
 pub fn start() {
@@ -45,15 +46,21 @@ pub fn start() {
 
 pub fn note_index_wanted() {
     INDEX_WANTED_AT.set(Some(now()));
+    // A small archive is indexed before it is wanted. Leaving those views out would lengthen the typical wait.
+    if INDEX_IS_READY.get() {
+        note_index_ready();
+    }
 }
 
 pub fn note_index_ready() {
+    INDEX_IS_READY.set(true);
     if let Some(wanted_at) = INDEX_WANTED_AT.take() {
         VIEW.with_borrow_mut(|view| view.index_ms = Some((now() - wanted_at) as u32));
     }
 }
 
 pub fn begin_new_view() {
+    INDEX_WANTED_AT.set(None);
     VIEW.set(View { earlier_interactions: interaction_count().unwrap_or(0), ..View::default() });
 }
 

@@ -28,7 +28,7 @@ test.describe('with the sample edition', () => {
     const reader = await context.newPage();
     await reader.goto('/');
     const id = await reader.locator('[data-article-id]').first().getAttribute('data-article-id');
-    await expect(page.locator(`[data-story="${id}"] td`).first()).toHaveText('1');
+    await expect(page.locator(`[data-story="${id}"] td`).nth(1)).toHaveText('1');
     await expect(page.locator('[data-live=batches]')).toContainText(`view=${server.batches()[0].view}`);
   });
 });
@@ -60,11 +60,12 @@ test.describe('with a feed', () => {
     await page.clock.install();
     await nextRefresh(page);
     await page.getByRole('button', { name: 'Pause' }).click();
+    const asked: string[] = [];
+    page.on('request', (request) => asked.push(request.url()));
     await post(server, { id: rare });
-    // Each turn would have been a refresh.
     for (let turn = 0; turn < 5; turn++) await page.clock.runFor(1000);
     await expect(page.getByRole('status')).toHaveText('Paused');
-    await expect(total(page, 'Impressions')).toHaveText('1,301');
+    expect(asked).toEqual([]);
     await page.getByRole('button', { name: 'Resume' }).click();
     await expect(total(page, 'Impressions')).toHaveText('1,302');
   });
@@ -82,7 +83,7 @@ test.describe('with a feed', () => {
 
   test('the order and the range are kept in the address and through a refresh', async ({ page, server }) => {
     await openLive(page);
-    await expect(page.locator(`[data-story="${popular}"] td`)).toHaveText(['200', '75.0%', '0', '1', '0.5%']);
+    await expect(page.locator(`[data-story="${popular}"] td`)).toHaveText([/^Peak of 200 at /, '200', '75.0%', '0', '1', '0.5%']);
     await expect(page.locator(`[data-story="${rare}"]`).getByRole('img', { name: 'small sample' })).toHaveCount(2);
     await page.getByRole('link', { name: 'Click-through' }).click();
     await expect(headlines(page)).toHaveText([CLICKED, POPULAR, RARE]);

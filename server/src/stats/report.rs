@@ -31,6 +31,8 @@ pub struct Report {
 pub struct Row {
     pub article: Article,
     pub is_published: bool,
+    /// Its impressions in the last periods of the series.
+    pub trend: Vec<u64>,
 }
 
 impl Report {
@@ -40,8 +42,14 @@ impl Report {
         selection.page = selection.page.min(stories.div_ceil(PAGE_STORIES)).max(1);
         let page = selection.ranks(&mut figures.stories, (selection.page - 1) * PAGE_STORIES, PAGE_STORIES);
         let catalogue = config.catalogue.load();
-        let row = |article: Article| Row { is_published: catalogue.get(&article.id).is_some(), article };
-        let rows = snapshot.articles(page)?.into_iter().map(row).collect();
+        let series = snapshot.series(selection.range)?;
+        let row = |(article, trend): (Article, _)| Row {
+            is_published: catalogue.get(&article.id).is_some(),
+            article,
+            trend,
+        };
+        let rows =
+            snapshot.articles(page)?.into_iter().zip(snapshot.trends(&series, page)?).map(row).collect();
         let mut cohorts = Vec::new();
         for (group, mode) in store::cohorts() {
             cohorts.push((group, mode, snapshot.cohort(selection.range, group, mode)?));
@@ -52,7 +60,7 @@ impl Report {
             batches: figures.batches,
             total: figures.total,
             prefetches_used: Rate::prefetches_used(&figures.stories),
-            series: snapshot.series(selection.range)?,
+            series,
             stories,
             rows,
             naive_share: config.naive_share,

@@ -62,23 +62,14 @@ impl Snapshot {
         let last: Option<Key> = self.db.query_one("SELECT max(key) FROM stories", [], |row| row.get(0))?;
         let mut by_key = vec![Counts::default(); last.map_or(0, |key| key as usize + 1)];
         let mut figures = Figures::default();
-        let mut add = |batches: u64, packed: &[u8]| {
+        self.each_tally(span, since, |_, batches, packed| {
             figures.batches += batches;
             tally::unpack(packed, |key, counts| {
                 if let Some(sum) = by_key.get_mut(key as usize) {
                     *sum += counts;
                 }
             })
-        };
-        let mut select =
-            self.db.prepare("SELECT batches, tally FROM periods WHERE span = ? AND start >= ?")?;
-        let mut rows = select.query((span.seconds(), since))?;
-        while let Some(row) = rows.next()? {
-            add(tally::count(row, 0)?, row.get_ref(1)?.as_blob()?)?;
-        }
-        for (_, tally) in self.journal.iter().filter(|(minute, _)| **minute >= since) {
-            add(tally.batches, &tally.pack())?;
-        }
+        })?;
         figures.stories = (0..).zip(by_key).filter(|(_, counts)| *counts != Counts::default()).collect();
         figures.stories.iter().for_each(|(_, counts)| figures.total += *counts);
         Ok(figures)
@@ -109,8 +100,54 @@ impl Snapshot {
         Ok(Series { span, start, periods })
     }
 
+    /// Each story's impressions in the last periods of `series`: all of them, or the last month of days.
+    pub fn trends(&self, series: &Series, stories: &[(Key, Counts)]) -> anyhow::Result<Vec<Vec<u64>>> {
+        let span = series.span;
+        let since = series.start.max(Range::Month.periods(self.now).1);
+        let index = |at: Time| ((at - since) / span.seconds()) as usize;
+        let mut trends = vec![vec![0; index(self.now) + 1]; stories.len()];
+        let mut rows: Vec<_> = stories.iter().map(|(key, _)| *key).zip(0_usize..).collect();
+        rows.sort_unstable();
+        self.each_tally(span, since, |at, _, packed| {
+            // A tally is in order of key too, so one pass over both finds the stories.
+            let mut rows = &rows[..];
+            tally::unpack(packed, |key, counts| {
+                while let [(wanted, row), rest @ ..] = rows
+                    && *wanted <= key
+                {
+                    if *wanted == key
+                        && let Some(period) = trends[*row].get_mut(index(at))
+                    {
+                        *period += counts.impressions;
+                    }
+                    rows = rest;
+                }
+            })
+        })?;
+        Ok(trends)
+    }
+
     pub fn cohort(&self, range: Range, group: Group, mode: Mode) -> anyhow::Result<Cohort> {
         Ok(vitals::cohort(&self.db, group, mode, range.periods(self.now).1)?)
+    }
+
+    /// Gives `each` the start, batches and packed tally of every period of `span` from `since` on, and of
+    /// every such minute of the journal.
+    fn each_tally(
+        &self,
+        span: Span,
+        since: Time,
+        mut each: impl FnMut(Time, u64, &[u8]) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let mut select = self
+            .db
+            .prepare_cached("SELECT start, batches, tally FROM periods WHERE span = ? AND start >= ?")?;
+        let mut rows = select.query((span.seconds(), since))?;
+        while let Some(row) = rows.next()? {
+            each(row.get(0)?, tally::count(row, 1)?, row.get_ref(2)?.as_blob()?)?;
+        }
+        let mut recent = self.journal.iter().filter(|(minute, _)| **minute >= since);
+        recent.try_for_each(|(minute, tally)| each(*minute, tally.batches, &tally.pack()))
     }
 
     fn periods_that_hold_everything(&self) -> anyhow::Result<(Span, Time)> {
@@ -122,7 +159,7 @@ impl Snapshot {
                 return Ok((span, start));
             }
         }
-        let first = days.iter().map(|(at, _)| *at).min().unwrap_or(self.now);
+        let first = days.iter().map(|(at, _)| *at).fold(self.now, Time::min);
         Ok((Span::Day, Span::Day.start(first)))
     }
 

@@ -100,8 +100,19 @@ proptest! {
             let figures = snapshot.figures(range).unwrap();
             prop_assert_eq!(figures.batches, within.len() as u64);
             let mut plotted = Counts::default();
-            snapshot.series(range).unwrap().periods.into_iter().for_each(|counts| plotted += counts);
+            let series = snapshot.series(range).unwrap();
+            series.periods.iter().for_each(|counts| plotted += *counts);
             prop_assert_eq!(plotted, figures.total);
+
+            let page = Vec::from_iter(figures.stories.into_iter().rev().take(2));
+            for (article, trend) in snapshot.articles(&page).unwrap().iter().zip(snapshot.trends(&series, &page).unwrap()) {
+                let mut expected = vec![0; series.periods.len()];
+                for (at, batch) in &within {
+                    let count = batch.impressions.iter().filter(|id| **id == article.id).count();
+                    expected[((at - series.start) / series.span.seconds()) as usize] += count as u64;
+                }
+                prop_assert_eq!(trend, expected);
+            }
         }
     }
 
@@ -134,6 +145,21 @@ fn a_view_is_remembered_past_its_last_resend_and_then_forgotten() {
     assert_eq!((books.count("receipts"), books.count("vitals WHERE view IS NOT NULL")), (0, 0));
     assert_eq!(books.at(expired).figures(Range::All).unwrap().total.impressions, 1);
     assert_eq!(books.at(expired).cohort(Range::All, Group::Assigned, Mode::Naive).unwrap().views, 1);
+}
+
+#[test]
+fn all_time_is_plotted_whole_and_a_storys_trend_for_its_last_month() {
+    let mut books = Books::open();
+    let now = NOON + 99 * DAY;
+    for (seq, at) in [(0, NOON), (1, now - 29 * DAY), (2, now)] {
+        books.commit(batch("view", seq, &["a"]), at).unwrap();
+        books.ledger.tidy(at).unwrap();
+    }
+    let snapshot = books.at(now);
+    let series = snapshot.series(Range::All).unwrap();
+    assert_eq!((series.periods.len(), series.periods[0].impressions), (100, 1));
+    let trends = snapshot.trends(&series, &snapshot.figures(Range::All).unwrap().stories).unwrap();
+    assert_eq!(trends, [[&[1][..], &[0; 28], &[1]].concat()]);
 }
 
 #[test]

@@ -20,14 +20,14 @@ pub fn section(report: &Report) -> AnyView {
         cohorts.iter().any(|(group, _, cohort)| *group == Group::Assigned || cohort.views > 0)
     });
     let note = format!(
-        "The 75th percentile of each group’s latest views, up to {}; n is how many of them reported the figure. \
-         Lower is better. † Fewer than {SMALL_SAMPLE}.",
+        "From each group’s latest views, up to {}; n is how many of them reported the figure. \
+         † Fewer than {SMALL_SAMPLE}.",
         number(COHORT_VIEWS.into())
     );
     view! {
         <section data-live="experience">
             <header><h2 id="experience-title">"Does scheduling help?"</h2></header>
-            <p>{share}</p>
+            <p>{share} " The figures are 75th percentiles, and lower is better."</p>
             <table class="stats-cohorts" aria-labelledby="experience-title">
                 <thead>
                     <tr>

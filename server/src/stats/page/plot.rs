@@ -79,6 +79,27 @@ fn plot(series: &Series, layers: &'static [Layer], class: &'static str) -> AnyVi
     .into_any()
 }
 
+/// One story's impressions in the last periods of `series`, scaled to their own peak.
+pub fn trend(series: &Series, impressions: &[u64]) -> Option<AnyView> {
+    let (index, &peak) =
+        impressions.iter().enumerate().max_by_key(|(_, count)| **count).filter(|(_, peak)| **peak > 0)?;
+    let summary = format!(
+        "Peak of {} at {}",
+        number(peak),
+        label(series, series.periods.len() - impressions.len() + index)
+    );
+    let steps: String =
+        impressions.iter().map(|count| format!("V{}h1", 100 - (count * 100).div_ceil(peak))).collect();
+    let view_box = format!("0 0 {} 100", impressions.len());
+    let plot = view! {
+        <svg viewBox=view_box preserveAspectRatio="none" role="img">
+            <title>{summary}</title>
+            <path d=format!("M0 100{steps}V100z") />
+        </svg>
+    };
+    Some(plot.into_any())
+}
+
 fn label(series: &Series, index: usize) -> String {
     let at = series.start + index as Time * series.span.seconds();
     if series.span == Span::Day { date(at) } else { clock(at) }

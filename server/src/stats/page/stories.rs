@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 
+use super::plot;
 use super::text::{number, percent};
 use crate::stats::rate::{Rate, SMALL_SAMPLE};
 use crate::stats::report::{PAGE_STORIES, Report, Row};
 use crate::stats::selection::{Column, Order, Selection};
-use crate::store::Article;
+use crate::store::{Article, Series};
 
 const COLUMNS: [(Column, &str); 5] = [
     (Column::Impressions, "Impressions"),
@@ -59,9 +60,13 @@ fn table(report: &Report) -> AnyView {
     view! {
         <table class="stats-stories" aria-labelledby="stories-title">
             <thead>
-                <tr><th scope="col">"Story"</th>{COLUMNS.into_iter().map(heading).collect_view()}</tr>
+                <tr>
+                    <th scope="col">"Story"</th>
+                    <th scope="col" class="stats-trend">"Over time"</th>
+                    {COLUMNS.into_iter().map(heading).collect_view()}
+                </tr>
             </thead>
-            <tbody>{report.rows.iter().map(row).collect_view()}</tbody>
+            <tbody>{report.rows.iter().map(|story| row(story, &report.series)).collect_view()}</tbody>
         </table>
         <footer>
             <p class="stats-note">
@@ -77,7 +82,7 @@ fn table(report: &Report) -> AnyView {
     .into_any()
 }
 
-fn row(row: &Row) -> AnyView {
+fn row(row: &Row, series: &Series) -> AnyView {
     let Article { id, title, counts } = row.article.clone();
     let headline = if row.is_published {
         view! { <a href=format!("/a/{id}") dir="auto">{title}</a> }.into_any()
@@ -87,6 +92,7 @@ fn row(row: &Row) -> AnyView {
     view! {
         <tr data-story=id>
             <th scope="row">{headline}</th>
+            <td class="stats-trend">{plot::trend(series, &row.trend)}</td>
             <td>{number(counts.impressions)}</td>
             <td>{percent(Rate::viewable(&counts))}</td>
             <td>{number(counts.prefetches)}</td>

@@ -27,8 +27,7 @@ pub fn Bar(mode: crate::mode::Mode, is_inspecting: bool) -> impl IntoView {
     let count = |name: &'static str, label: &'static str, zero: &'static str| {
         view! { <div><dt>{label}</dt><dd data-count=name>{zero}</dd></div> }
     };
-    let (href, to, label) =
-        if is_inspecting { ("/", "", "Close inspector") } else { ("/?inspect=1", "1", "Inspect") };
+    let (href, to, label) = if is_inspecting { ("/", "", "Close") } else { ("/?inspect=1", "1", "Inspect") };
     view! {
         <aside class="bar" aria-label="Scheduling">
             <nav aria-label="Mode">{mode_link(Mode::Scheduled, "Scheduled")} {mode_link(Mode::Naive, "Naive")}</nav>
@@ -40,7 +39,9 @@ pub fn Bar(mode: crate::mode::Mode, is_inspecting: bool) -> impl IntoView {
                 {count("seen", "Seen", "0")} {count("batches", "Batches", "0")}
                 {count("prefetches", "Prefetches", "0")} {count("delay", "Worst key delay", "–")}
             </dl>
-            <a class="bar-inspect" href=href data-set="inspect" data-to=to>{label}</a>
+            <a class="bar-inspect" href=href data-set="inspect" data-to=to aria-label=is_inspecting.then_some("Close inspector")>
+                {label}
+            </a>
             <LiveBar />
         </aside>
     }

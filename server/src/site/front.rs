@@ -8,6 +8,7 @@ use axum::response::Response;
 use idlewire_app::mode::Mode;
 use idlewire_app::pages::{FrontPage, Results};
 use idlewire_app::search::MAX_QUERY_CHARS;
+use idlewire_lab::inspector::{Inspector, Probes};
 use leptos::prelude::*;
 
 use super::Site;
@@ -88,14 +89,20 @@ impl Edition {
         let mut shell =
             Shell::new(self.paper.title.clone(), if is_inspecting { Module::Lab } else { Module::Reader });
         shell.settings = vec![("mode", mode.name()), ("edition", &self.files.edition), ("chunks", &chunks)];
-        for (flag, is_on) in
-            [("bar", has_bar), ("save-data", save_data), ("eager-archive", self.paper.is_sample)]
-        {
+        for (flag, is_on) in [
+            ("bar", has_bar),
+            ("save-data", save_data),
+            ("eager-archive", self.paper.is_sample),
+            ("inspecting", is_inspecting),
+        ] {
             shell.settings.extend(is_on.then_some((flag, "")));
         }
         let sections = if results.total.is_none() { self.sections.clone() } else { String::new() };
-        let body =
-            view! { <FrontPage paper=self.paper.clone() sections results mode has_bar is_inspecting /> };
+        let body = view! {
+            {is_inspecting.then(|| view! { <Probes /> })}
+            <FrontPage paper=self.paper.clone() sections results mode has_bar is_inspecting />
+            {is_inspecting.then(|| view! { <Inspector /> })}
+        };
         Resource::new(shell.wrap(body.to_html()), HTML, Cache::Front, effort)
     }
 }

@@ -16,7 +16,7 @@ mod tests;
 
 pub use link::Link;
 pub use page::ModelPage;
-pub use predict::predict_typing;
+pub use predict::{predict_naive_typing, predict_typing};
 pub use presets::{PRESETS, Preset};
 pub use run::{Figures, Run};
 pub use scenario::{Class, OnKey, Refusal, Scenario, Work};

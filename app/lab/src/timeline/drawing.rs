@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::bursts::bursts;
 use super::geometry::{AXIS_HEIGHT, KEY_MARKER_HEIGHT, KEY_ROW_HEIGHT, KEY_ROWS};
 use super::{Geometry, Key, Kind, LONG_TASK, Span, ms};
 
@@ -88,6 +89,7 @@ impl<'a> Drawing<'a> {
         drawing.axis(geometry);
         drawing.lanes(geometry);
         drawing.spans(geometry);
+        drawing.name_bursts(geometry);
         if let Some(keys) = geometry.scene.keys {
             drawing.keys(geometry, keys);
         }
@@ -116,7 +118,9 @@ impl<'a> Drawing<'a> {
 
     fn lanes(&mut self, geometry: &Geometry) {
         if geometry.scene.keys.is_some() && !geometry.narrow {
-            self.label(Ink::Muted, "keys", (0.0, (AXIS_HEIGHT + geometry.lanes_top) / 2.0));
+            let middle = (AXIS_HEIGHT + geometry.lanes_top) / 2.0;
+            self.label(Ink::Muted, "keys:", (0.0, middle - 7.0));
+            self.label(Ink::Muted, "delay / to paint", (0.0, middle + 7.0));
         }
         for (lane, kind) in geometry.scene.lanes.iter().enumerate() {
             let top = geometry.lane_top(lane);
@@ -181,6 +185,21 @@ impl<'a> Drawing<'a> {
         }
     }
 
+    fn name_bursts(&mut self, geometry: &Geometry) {
+        for burst in bursts(geometry) {
+            let captions = [format!("{} × {}", burst.name, burst.slices), burst.name.to_owned()];
+            // Most of the slices stay in sight on either side.
+            let fits = |text: &String| text_width(text) <= (burst.right - burst.left) * 0.6;
+            if let Some(text) = captions.into_iter().find(fits) {
+                let (top, bottom) = geometry.bar(burst.lane);
+                let (x, y, half) =
+                    ((burst.left + burst.right) / 2.0, (top + bottom) / 2.0, text_width(&text) / 2.0);
+                self.rect(Ink::Paper, (x - half, y - 6.0), (x + half, y + 6.0));
+                self.label(Ink::Text, text, (x - half + 3.0, y));
+            }
+        }
+    }
+
     /// A frame round the bar, and teeth under the part that is over the limit.
     fn long_task(&mut self, geometry: &Geometry, span: &Span, lane: usize) {
         let (top, bottom) = geometry.bar(lane);
@@ -204,6 +223,7 @@ impl<'a> Drawing<'a> {
         let mut shown: Vec<_> = keys.iter().filter(|key| geometry.shows(key.at, end_of(key))).collect();
         shown.sort_unstable_by(|a, b| a.at.total_cmp(&b.at));
         let mut taken_to = [f64::MIN; KEY_ROWS];
+        let mut captions: [Option<Label>; KEY_ROWS] = Default::default();
 
         for (n, key) in shown.iter().enumerate() {
             let [x, handled, painted] =
@@ -229,9 +249,8 @@ impl<'a> Drawing<'a> {
                 self.rect(Ink::Text, (painted - 1.0, y - 4.0), (painted, y + 5.0));
             }
             taken_to[row] = taken_to[row].max(painted + 4.0);
-            if free_row.is_none() {
-                continue;
-            }
+            // A key that has to share a row takes over its caption.
+            self.labels[Ink::Text.index()].extend(captions[row].take().filter(|_| free_row.is_some()));
             // A caption stops short of the next key's stem.
             let next = shown.get(shown.partition_point(|later| later.at <= end_of(key)));
             let room = next.map_or(geometry.right, |next| geometry.clipped_x(next.at)) - painted - 4.0;
@@ -240,9 +259,10 @@ impl<'a> Drawing<'a> {
             if let Some(text) = full.into_iter().chain([delay + " ms"]).find(|text| text_width(text) <= room)
             {
                 taken_to[row] = painted + 8.0 + text_width(&text);
-                self.label(Ink::Text, text, (painted + 4.0, y));
+                captions[row] = Some(Label { text: text.into(), at: (painted + 4.0, y) });
             }
         }
+        self.labels[Ink::Text.index()].extend(captions.into_iter().flatten());
     }
 
     fn rect(&mut self, ink: Ink, from: Point, to: Point) {

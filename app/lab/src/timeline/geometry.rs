@@ -9,7 +9,7 @@ pub(super) const KEY_ROW_HEIGHT: f64 = 16.0;
 pub(super) const KEY_MARKER_HEIGHT: f64 = 14.0;
 const GUTTER: f64 = 96.0;
 const MARGIN: f64 = 8.0;
-/// Below this width a lane's label goes above its bars, which leaves them the whole width.
+/// Below this width a lane's label goes above its bars, if there is room, and leaves them the whole width.
 const NARROW: f64 = 520.0;
 const LABEL_HEIGHT: f64 = 15.0;
 const TALLEST_BAR: f64 = 28.0;
@@ -38,12 +38,12 @@ pub struct Geometry<'a> {
 
 impl<'a> Geometry<'a> {
     pub fn new(scene: Scene<'a>, width: f64, height: f64) -> Self {
-        let narrow = width < NARROW;
-        let left = if narrow { MARGIN } else { GUTTER };
-        let right = (width - MARGIN).max(left + 1.0);
         let keys_height = scene.keys.map_or(0.0, |_| KEY_MARKER_HEIGHT + KEY_ROWS as f64 * KEY_ROW_HEIGHT);
         let lanes_top = AXIS_HEIGHT + keys_height;
         let lane_height = (height - lanes_top).max(0.0) / scene.lanes.len().max(1) as f64;
+        let narrow = width < NARROW && lane_height >= 2.0 * LABEL_HEIGHT;
+        let left = if narrow { MARGIN } else { GUTTER };
+        let right = (width - MARGIN).max(left + 1.0);
         let pixels_per_ms = (right - left) / (scene.to - scene.from).max(0.01);
         Self { scene, height, narrow, left, right, lanes_top, lane_height, pixels_per_ms }
     }
@@ -88,7 +88,7 @@ impl<'a> Geometry<'a> {
 
     /// The top and the bottom of a lane's bars.
     pub(super) fn bar(&self, lane: usize) -> (f64, f64) {
-        let label = if self.narrow { LABEL_HEIGHT.min(self.lane_height / 2.0) } else { 0.0 };
+        let label = if self.narrow { LABEL_HEIGHT } else { 0.0 };
         let room = self.lane_height - label;
         let height = (room * 0.7).min(TALLEST_BAR);
         let top = self.lane_top(lane) + label + (room - height) / 2.0;

@@ -3,6 +3,7 @@
 //! A [`Scene`] says what happened, a [`Geometry`] where each time and lane lies, and a [`Drawing`] lists the
 //! shapes. All three are plain Rust; `Canvas` only paints the list.
 
+mod bursts;
 #[cfg(target_arch = "wasm32")]
 mod canvas;
 mod drawing;

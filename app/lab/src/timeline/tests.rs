@@ -41,6 +41,24 @@ fn thousands_of_thin_spans_merge_in_any_order() {
 }
 
 #[test]
+fn a_dense_run_of_thin_slices_shares_a_name_and_a_sparse_one_has_none() {
+    let names = |length: f64| {
+        let mut spans: Vec<_> = (0..50).map(|n| f64::from(6 * n)).map(|at| search(at, at + length)).collect();
+        spans.insert(20, Span::new("bar", Kind::UserVisible, 119.5, 119.6));
+        let drawing = Drawing::new(&geometry(scene(&spans, 1000.0)), 1.0);
+        texts(&drawing, Ink::Text)[LANES.len()..].concat()
+    };
+    assert_eq!([names(5.0), names(0.5)], ["search × 50", ""]);
+}
+
+#[test]
+fn a_key_that_shares_a_row_takes_over_its_caption() {
+    let keys = [0.0, 10.0, 20.0, 30.0].map(|at| Key { at, delay: 10.0 * at, latency: Some(500.0 - at) });
+    let drawing = Drawing::new(&geometry(Scene { keys: Some(&keys), lanes: &[], ..scene(&[], 1000.0) }), 1.0);
+    assert_eq!(texts(&drawing, Ink::Text), ["300 / 470 ms", "100 / 490 ms", "200 / 480 ms"]);
+}
+
+#[test]
 fn only_main_thread_work_over_the_limit_is_marked_long() {
     let marks = |span: Span| {
         let spans = [span];

@@ -1,0 +1,101 @@
+//! The queues, the index, what this browser offers, and the inspector's own cost.
+
+use idlewire_app::numbers::grouped;
+use idlewire_scheduler::now;
+use idlewire_scheduler::trace::{self, Lane};
+use leptos::prelude::*;
+
+use super::{reading, text};
+use crate::inspector::Notes;
+use crate::inspector::live::{QUEUES, labels, timings};
+use crate::inspector::notes::Progress;
+use crate::timeline::{Kind, ms};
+
+pub fn gauges() -> AnyView {
+    view! {
+        <div class="inspector-pair">{queues()} {apis()}</div>
+        <dl class="inspector-facts">
+            <dt>"Index"</dt>
+            <dd data-index>
+                <progress aria-label="Stories indexed" max="100" value=reading(percent_indexed)></progress>
+                {text(index_in_words)}
+            </dd>
+            <dt>"Own cost"</dt>
+            <dd data-cost>{text(cost_in_words)}</dd>
+            <dt>"Cards"</dt>
+            <dd>
+                <label>
+                    <input type="checkbox" checked on:change=|event| labels::set_shown(event_target_checked(&event)) />
+                    "Label each with its state"
+                </label>
+            </dd>
+        </dl>
+    }
+    .into_any()
+}
+
+fn queues() -> AnyView {
+    let row = |lane: Lane| {
+        let kind = Kind::from(lane);
+        view! {
+            <tr>
+                <th scope="row" data-queue=kind.name()>{kind.name()}</th>
+                <td>{text(move |_| grouped(trace::waiting(lane)))}</td>
+                <td>{text(move |notes| grouped(notes.queues[kind as usize].deepest))}</td>
+                <td>{text(move |notes| grouped(notes.queues[kind as usize].runs))}</td>
+            </tr>
+        }
+    };
+    view! {
+        <table class="inspector-queues" aria-label="Queues">
+            <thead>
+                <tr>
+                    <th scope="col"><h3>"Queues"</h3></th>
+                    {["now", "peak", "runs"].map(|name| view! { <th scope="col">{name}</th> })}
+                </tr>
+            </thead>
+            <tbody>{QUEUES.map(row)}</tbody>
+        </table>
+    }
+    .into_any()
+}
+
+fn apis() -> AnyView {
+    let native = trace::native_apis();
+    let apis = [
+        ("scheduler.postTask", native.post_task, "MessageChannel"),
+        ("scheduler.yield", native.scheduler_yield, "a new task"),
+        ("requestIdleCallback", native.idle_callback, "a timer"),
+        ("Event Timing", timings::is_reported("event"), "the next frame"),
+        ("Long Tasks", timings::is_reported("longtask"), "our script only"),
+    ];
+    let row = |(name, is_native, stand_in): (&'static str, bool, &'static str)| {
+        let (class, how) = if is_native { ("good", "native") } else { ("stand-in", stand_in) };
+        let missing = (!is_native).then(|| view! { <span class="unseen">"missing, so "</span> });
+        view! { <tr><th scope="row">{name}</th><td class=class>{missing} {how}</td></tr> }
+    };
+    view! { <table class="inspector-apis" aria-label="Browser APIs"><tbody>{apis.map(row)}</tbody></table> }
+        .into_any()
+}
+
+fn percent_indexed(notes: &Notes) -> usize {
+    notes.index.map_or(0, |index| 100 * index.indexed / index.total.max(1))
+}
+
+pub fn index_in_words(notes: &Notes) -> String {
+    let Some(Progress { indexed, loaded, total }) = notes.index else {
+        return "nothing downloaded yet".into();
+    };
+    let loaded = if loaded < total { format!(", {} downloaded", grouped(loaded)) } else { String::new() };
+    format!("{} of {} stories{loaded}", grouped(indexed), grouped(total))
+}
+
+fn cost_in_words(notes: &Notes) -> String {
+    let cost = notes.cost;
+    let share = (1e3 * (cost.drawing_ms + cost.other_ms) / now()).round() / 10.0;
+    format!(
+        "{} ms to draw a frame, {}% of the time in all",
+        ms(cost.drawing_ms / cost.frames.max(1) as f64),
+        ms(share)
+    )
+}

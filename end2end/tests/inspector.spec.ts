@@ -1,0 +1,179 @@
+import type { Page } from '@playwright/test';
+import { expect, expectAccessible, open, test, waitForMark } from './fixtures.ts';
+import { button, cells, inspector, link, named, saveTrace, see, typeAhead } from './support/inspector.ts';
+import { box, list } from './support/results.ts';
+import { items } from './support/stories.ts';
+
+test.use({ serverOptions: '--sample 2000' });
+
+const picture = (page: Page) => inspector(page).locator('canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+
+async function expectAnswered(page: Page, query: string): Promise<void> {
+  await expect(list(page)).toHaveAttribute('data-query', query);
+  await expect(list(page)).toHaveAttribute('aria-busy', 'false');
+}
+
+test('the bar opens it beside the page, and its code loads only then', async ({ page }) => {
+  const modules: string[] = [];
+  page.on('request', (request) => request.url().includes('/lab') && modules.push(request.url()));
+  await open(page);
+  await waitForMark(page, 'index-ready');
+  await expect(inspector(page)).toHaveCount(0);
+  expect(modules).toEqual([]);
+
+  await page.getByRole('link', { name: 'Inspect', exact: true }).click();
+  await expect(inspector(page).locator('[data-index]')).toHaveText('2,000 of 2,000 stories');
+  expect(modules).not.toEqual([]);
+  const [main, dock] = await Promise.all([page.locator('main').boundingBox(), inspector(page).boundingBox()]);
+  expect(main!.x + main!.width).toBeLessThanOrEqual(dock!.x);
+});
+
+test('each batch is listed as the server logged it, and its cards say how far they have come', async ({ page, server }) => {
+  await open(page, '/?inspect=1');
+  const { card, id } = await see(page, 40);
+  await expect(card).toHaveAttribute('data-card-state', 'seen · sent · viewable · prefetched');
+  expect(await server.counted('prefetches')).toContain(id);
+
+  const { view, seq, reason, ids } = server.batches().find((batch) => batch.ids.includes(id))!;
+  const row = inspector(page).getByRole('listitem').filter({ hasText: `view=${view} seq=${seq} size=${ids.length} reason=${reason}` });
+  await expect(row).toContainText('204 stored');
+  await expect(row).toContainText(`ids=${ids.join(',')}`);
+
+  const label = () => card.evaluate((element) => getComputedStyle(element, '::after').content);
+  expect(await label()).toContain('prefetched');
+  await inspector(page).getByRole('checkbox').uncheck();
+  expect(await label()).toBe('none');
+});
+
+test('older batches can be paged through', async ({ page, server }) => {
+  await open(page, '/?inspect=1&mode=naive');
+  await see(page, 40);
+  await see(page, 80);
+  await expect.poll(() => server.batches().length).toBeGreaterThan(5);
+  const rows = inspector(page).getByRole('listitem');
+  await expect(rows).toHaveCount(5);
+  const seqs = async () => (await rows.allTextContents()).map((text) => Number(/seq=(\d+)/.exec(text)![1]));
+  const [newest] = await seqs();
+  await button(page, 'Older').click();
+  await expect.poll(async () => (await seqs())[0]).toBeLessThan(newest);
+  await button(page, 'Newer').click();
+  await expect.poll(async () => (await seqs())[0]).toBeGreaterThanOrEqual(newest);
+});
+
+test('the saved trace holds each kind of work in its lane, and each key with its times', async ({ page }) => {
+  await open(page, '/?inspect=1');
+  await waitForMark(page, 'index-ready');
+  await expect((await see(page, 0)).card).toHaveAttribute('data-card-state', /sent.*prefetched/);
+  await box(page).pressSequentially('the');
+  await expectAnswered(page, 'the');
+  await expect(inspector(page).locator('[data-readout]')).toHaveText(/^Last key waited .* painted after/);
+
+  const trace = await saveTrace(page);
+  const work = trace.map(({ cat, name }) => `${cat}: ${name.split(' ')[0]}`);
+  const expected = ['input: input', 'observer: observer', 'user-visible: search', 'background: index', 'idle: beacon'];
+  expect(work).toEqual(expect.arrayContaining([...expected, 'network: POST', 'network: prefetch', 'network: archive']));
+  expect(named(trace, 'key').map(({ args }) => args.to_paint_ms! >= args.delay_ms!)).toEqual([true, true, true]);
+});
+
+test('a paused timeline stays as it was, and can be zoomed and moved', async ({ page }) => {
+  await open(page, '/?inspect=1');
+  await waitForMark(page, 'index-ready');
+  await button(page, 'Pause').click();
+  await expect(inspector(page).locator('[data-motion]')).toHaveText('Paused · 2 s');
+  await see(page, 0);
+  const paused = await picture(page);
+  await box(page).pressSequentially('a');
+  await expect(cells(page, 'Worst key delay').last()).toHaveText(/ms$/);
+  expect(await picture(page)).toBe(paused);
+
+  await button(page, 'Zoom in').click();
+  await expect(inspector(page).locator('[data-motion]')).toHaveText('Paused · 1 s');
+  await expect.poll(() => picture(page)).not.toBe(paused);
+  const zoomed = await picture(page);
+  await inspector(page).locator('canvas').press('ArrowLeft');
+  await expect.poll(() => picture(page)).not.toBe(zoomed);
+
+  expect(named(await saveTrace(page), 'key')).toHaveLength(0);
+  await button(page, 'Resume').click();
+  expect(named(await saveTrace(page), 'key')).toHaveLength(1);
+});
+
+test('the scoreboard keeps the naive run beside the scheduled one, and stores no id', async ({ page, server }) => {
+  await open(page, '/?inspect=1');
+  await link(page, '1. Naive').click();
+  await expect(link(page, '1. Naive')).toHaveAttribute('aria-current', 'true');
+  await see(page, 0);
+  await typeAhead(page, 'the');
+  await expectAnswered(page, 'the');
+  const searches = named(await saveTrace(page), 'search');
+  expect(searches.slice(0, 3).map(({ cat, args }) => [cat, args.long])).toEqual(Array.from({ length: 3 }, () => ['input', true]));
+
+  await link(page, 'Run it in scheduled mode').click();
+  await expect(link(page, '2. Scheduled')).toHaveAttribute('aria-current', 'true');
+  await expect(cells(page, 'Worst key delay')).toHaveText([/^[\d,]{3,} ms$/, 'no key yet']);
+  await expect(cells(page, 'Beacons').first()).toHaveText(/^([1-9]\d*) for \1 seen$/);
+
+  const stored = await page.evaluate(() => JSON.stringify(sessionStorage));
+  expect(stored).toContain('naive');
+  const ids = server.batches().flatMap(({ view, ids: seen }) => [view, ...seen]);
+  expect(ids).not.toEqual([]);
+  expect(ids.filter((id) => stored.includes(id))).toEqual([]);
+});
+
+test('it says what a browser cannot measure, and works with storage blocked', async ({ page }) => {
+  await page.addInitScript(() => {
+    Object.defineProperty(PerformanceObserver, 'supportedEntryTypes', { value: ['mark', 'resource'] });
+    Object.defineProperty(window, 'sessionStorage', {
+      get() {
+        throw new DOMException('blocked', 'SecurityError');
+      },
+    });
+  });
+  await open(page, '/?inspect=1');
+  await expect(cells(page, 'Event Timing')).toHaveText('missing, so the next frame');
+  await expect(cells(page, 'Long Tasks')).toHaveText('missing, so our script only');
+  await box(page).pressSequentially('a');
+  await expect(inspector(page).locator('[data-readout]')).toContainText('painted after');
+});
+
+test('on a phone it is a sheet that leaves the page usable, and folds away', async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  await open(page, '/?inspect=1');
+  const top = async () => (await inspector(page).boundingBox())!.y;
+  const search = (await box(page).boundingBox())!;
+  expect(await top()).toBeGreaterThan(Math.max(search.y + search.height, 0.4 * 740));
+  await box(page).click();
+  await page.keyboard.type('the');
+  await expectAnswered(page, 'the');
+  await button(page, 'Hide').click();
+  expect(await top()).toBeGreaterThan(0.8 * 740);
+  await button(page, 'Show').click();
+  await expect(inspector(page).locator('canvas')).toBeInViewport();
+});
+
+test('nothing shifts as it opens and fills, and it is accessible', async ({ page, server }) => {
+  await open(page, '/?inspect=1&mode=naive');
+  await see(page, 0);
+  await inspector(page).getByRole('region', { name: 'Batches' }).scrollIntoViewIfNeeded();
+  const { id } = await see(page, 6);
+  await expect.poll(() => server.counted()).toContain(id);
+  await expect(inspector(page).getByRole('listitem').first()).toContainText('204 stored');
+  const shifts = await page.evaluate(() => {
+    const observer = new PerformanceObserver(() => {});
+    observer.observe({ type: 'layout-shift', buffered: true });
+    const entries = observer.takeRecords() as unknown as { sources: { node?: Node }[] }[];
+    return entries.flatMap(({ sources }) => sources.map(({ node }) => node?.textContent?.slice(0, 60)));
+  });
+  expect(shifts).toEqual([]);
+  await expectAccessible(page);
+});
+
+test.describe('with a feed', () => {
+  test.use({ serverOptions: '', feed: { items: items(['Harbour opens', 'Ferry returns', 'Harbour closes']) } });
+
+  test("it watches a publisher's page too", async ({ page }) => {
+    await open(page, '/?inspect=1');
+    await expect(inspector(page).locator('[data-index]')).toHaveText('3 of 3 stories');
+    await expect(cells(page, 'Beacons').last()).toHaveText(/for 3 seen$/);
+  });
+});

@@ -12,8 +12,9 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 /// Opens or creates the database at `path`, in WAL mode, and applies the migrations that it lacks.
 ///
 /// The schema's version is the number of migrations applied, so the list may only grow at its end.
-pub fn open(path: &Path, migrations: &[&str]) -> anyhow::Result<Connection> {
-    open_and_migrate(path, migrations).with_context(|| format!("cannot open {}", path.display()))
+/// `page_bytes` applies only to a new database.
+pub fn open(path: &Path, migrations: &[&str], page_bytes: u32) -> anyhow::Result<Connection> {
+    open_and_migrate(path, migrations, page_bytes).with_context(|| format!("cannot open {}", path.display()))
 }
 
 /// Opens a database only to read it, which is safe beside the process that writes it.
@@ -31,11 +32,12 @@ pub fn open_to_read(path: &Path, migrations: &[&str]) -> anyhow::Result<Connecti
     open().with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn open_and_migrate(path: &Path, migrations: &[&str]) -> anyhow::Result<Connection> {
+fn open_and_migrate(path: &Path, migrations: &[&str], page_bytes: u32) -> anyhow::Result<Connection> {
     let mut connection = Connection::open(path)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
     // Checked first, so that a database which is refused is also left untouched.
     let applied = version(&connection, migrations)?;
+    connection.pragma_update(None, "page_size", page_bytes)?;
     connection.pragma_update(None, "journal_mode", "WAL")?;
     for (version, migration) in (1_u32..).zip(migrations).skip(applied) {
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;

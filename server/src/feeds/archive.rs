@@ -23,6 +23,8 @@ use crate::story::{Body, Story};
 const FILE_NAME: &str = "stories.sqlite";
 const RETRY_INTERVAL: Duration = Duration::from_secs(10);
 
+const PAGE_BYTES: u32 = 8_192;
+
 const MIGRATIONS: [&str; 1] = ["
     CREATE TABLE feeds (
         number INTEGER PRIMARY KEY,
@@ -80,8 +82,8 @@ struct Write {
 impl Archive {
     pub fn open(data_dir: &Path) -> anyhow::Result<Self> {
         let path = data_dir.join(FILE_NAME);
-        let connection = database::open(&path, &MIGRATIONS)?;
-        let for_writing = database::open(&path, &MIGRATIONS)?;
+        let connection = database::open(&path, &MIGRATIONS, PAGE_BYTES)?;
+        let for_writing = database::open(&path, &MIGRATIONS, PAGE_BYTES)?;
         let (sender, receiver) = mpsc::channel();
         let thread = std::thread::Builder::new().name("archive".into());
         let thread = thread.spawn(move || write_all(for_writing, &receiver))?;

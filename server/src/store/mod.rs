@@ -45,6 +45,8 @@ use crate::story::Story;
 /// Add to the end; never edit one that has been released.
 const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql")];
 
+/// Each batch rewrites one page of the index of receipts, so pages are small.
+const PAGE_BYTES: u32 = 1_024;
 /// The most entries that may wait for the writer.
 const QUEUE: usize = 2_048;
 /// The most snapshots that are read at once, which leaves the processors to readers' pages.
@@ -149,13 +151,13 @@ impl Store {
 }
 
 fn open_to_write(path: &Path) -> anyhow::Result<Connection> {
-    let db = database::open(path, MIGRATIONS)?;
+    let db = database::open(path, MIGRATIONS, PAGE_BYTES)?;
     // A page would sooner be told to try again than wait behind another program's lock.
     db.busy_timeout(Duration::from_secs(1))?;
     // NORMAL hands each commit to the system without waiting for the disk; the syncer bounds the lag.
     db.pragma_update(None, "synchronous", "NORMAL")?;
     // The syncer never catches up with a busy writer, which restarts the log itself at this many pages.
-    db.pragma_update(None, "wal_autocheckpoint", 16_384)?;
+    db.pragma_update(None, "wal_autocheckpoint", 65_536)?;
     db.pragma_update(None, "journal_size_limit", 128 << 20)?;
     db.set_prepared_statement_cache_capacity(32);
     Ok(db)

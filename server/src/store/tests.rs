@@ -248,7 +248,7 @@ fn a_store_of_the_first_schema_opens_with_its_figures_and_receipts() {
 fn a_store_is_migrated_whole_or_not_at_all_and_a_newer_one_is_refused() {
     let mut books = Books::open();
     books.commit(batch("view", 0, &["a"]), NOON).unwrap();
-    let with = |migration| database::open(&books.path, &[MIGRATIONS, &[migration]].concat());
+    let with = |migration| database::open(&books.path, &[MIGRATIONS, &[migration]].concat(), PAGE_BYTES);
     assert!(with("DELETE FROM stories; SELECT nonsense").is_err());
     assert_eq!(articles(&books.at(NOON), Range::All).len(), 1);
 

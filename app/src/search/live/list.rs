@@ -161,13 +161,16 @@ impl List {
         self.is_from_server.set(false);
         let mut ids = self.ids.borrow_mut();
         let is_on_its_card = |(story, id): (&usize, &String)| archive.id(*story) == Some(id);
-        // The cards stay if the list has only grown, which keeps the reader's place and focus.
-        if is_new || ids.len() > stories.len() || !stories.iter().zip(&*ids).all(is_on_its_card) {
-            observer::forget(&self.watched.take());
-            self.take_held();
-            ids.clear();
-        } else if ids.len() == stories.len() {
+        let has_only_grown =
+            !is_new && ids.len() <= stories.len() && stories.iter().zip(&*ids).all(is_on_its_card);
+        if has_only_grown && ids.len() == stories.len() {
             return;
+        }
+        // Cards that the reader may have scrolled to stay, which keeps their place and focus.
+        let is_at_top = self.take_held().is_some() || is_new || ids.len() <= rows_in_viewport();
+        if is_at_top || !has_only_grown {
+            observer::forget(&self.watched.take());
+            ids.clear();
         }
 
         let is_afresh = ids.is_empty();
@@ -183,11 +186,10 @@ impl List {
         if is_afresh {
             self.element.set_inner_html(&html);
         } else {
-            self.release();
             _ = self.element.insert_adjacent_html("beforeend", &html);
         }
 
-        let holds = is_new && near < ids.len();
+        let holds = is_at_top && near < ids.len();
         if let Some(far) = self.element.last_element_child().filter(|_| holds) {
             dom::set_flag(&far, "data-held", true);
             self.held.set(Some((far, dom::timer("release rows", HOLD_MS).run(release_rows as fn()))));

@@ -23,8 +23,10 @@ test('results are right while the index is still being built', async ({ page, se
     const held: (() => void)[] = [];
     let time: number | undefined = 0;
     performance.now = () => time ?? now();
-    scheduler.postTask = (task, options) =>
-      options?.priority === 'background' && time !== undefined ? new Promise<void>((go) => held.push(go)).then(task) : post(task, options);
+    scheduler.postTask = (task: () => void, options?: SchedulerPostTaskOptions) => {
+      const isHeld = options?.priority === 'background' && time !== undefined;
+      return isHeld ? new Promise<void>((go) => held.push(go)).then(task) : post(task, options);
+    };
     Object.assign(window, {
       advance: (ms: number) => (time! += ms),
       release: () => ((time = undefined), held.forEach((go) => go())),

@@ -99,7 +99,8 @@ async fn text_from_feeds_and_queries_stays_text() {
         link: Some(MARKUP.into()),
         ..(*story("a", MARKUP)).clone()
     };
-    let served = Served::new(collection(vec![Arc::new(hostile); 10]), 0.0);
+    let hostile = Arc::new(hostile);
+    let served = Served::new(collection(vec![hostile; 10]), 0.0);
     for path in ["/", "/front", "/a/a", "/a/none", "/?q=%22%3E%3C/title%3E%3Cb%3Ex"] {
         let page = served.get(path).await.into_body();
         assert!(page.contains("&lt;b&gt;") && !page.contains("<b>"), "{path}: {page}");

@@ -56,7 +56,7 @@ impl Ledger {
         let expired = now - RECEIPT_LIFE;
         let receipts = db
             .prepare_cached(
-                "DELETE FROM receipts WHERE rowid IN (SELECT rowid FROM receipts WHERE at < ? LIMIT ?)",
+                "DELETE FROM receipts WHERE at < ? AND rowid IN (SELECT rowid FROM receipts ORDER BY rowid LIMIT ?)",
             )?
             .execute((expired, PRUNE_ROWS))?;
         let views = vitals::forget_views(&db, expired, PRUNE_ROWS)?;

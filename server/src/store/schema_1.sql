@@ -7,15 +7,14 @@ CREATE TABLE stories (
     title TEXT NOT NULL
 ) STRICT;
 
--- The batches stored lately, so that a repeat is recognised. With a rowid, the table and its index by age
--- grow at their ends, and a batch dirties only one page of its own: in the index by view.
+-- The batches stored lately, so that a repeat is recognised. With a rowid, the table is in order of age and
+-- grows at its end, and a batch dirties only one page of its own: in the index by view.
 CREATE TABLE receipts (
     view TEXT NOT NULL,
     seq INTEGER NOT NULL,
     at INTEGER NOT NULL,
     UNIQUE (view, seq)
 ) STRICT;
-CREATE INDEX receipts_by_age ON receipts (at);
 
 -- One row for each commit that has not yet been rolled up into `periods`.
 CREATE TABLE journal (

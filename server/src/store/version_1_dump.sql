@@ -44,7 +44,6 @@ CREATE TABLE vitals (
     index_ms INTEGER
 ) STRICT;
 INSERT INTO vitals VALUES('k3v9x0q2',0,1728043200,'naive','assigned',56,2,NULL);
-CREATE INDEX receipts_by_age ON receipts (at);
 CREATE INDEX vitals_by_cohort ON vitals (cohort, mode, at, inp_ms, long_tasks, index_ms);
 CREATE INDEX vitals_still_named ON vitals (at) WHERE view IS NOT NULL;
 COMMIT;

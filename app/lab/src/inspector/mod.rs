@@ -16,7 +16,7 @@ mod notes;
 mod panel;
 mod recording;
 mod score;
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 mod trace_file;
 mod viewport;

@@ -11,7 +11,7 @@ mod predict;
 mod presets;
 mod run;
 mod scenario;
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
 pub use link::Link;

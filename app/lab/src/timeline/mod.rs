@@ -9,7 +9,7 @@ mod canvas;
 mod drawing;
 mod geometry;
 mod scene;
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
 #[cfg(target_arch = "wasm32")]

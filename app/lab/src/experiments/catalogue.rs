@@ -75,7 +75,7 @@ pub static EXPERIMENTS: [Experiment; 7] = [
         trial: Trial::NoIdleTime,
         name: "no-idle",
         title: "No idle time",
-        look_for: "Scroll. The browser is never idle, so each batch waits out its 2 s timeout and then leaves \
+        look_for: "Scroll. The browser is never idle, so each batch waits out its timeout and then leaves \
                    anyway, with reason=timeout. Stop the animation, and they leave in idle time.",
         in_naive_mode: Some(
             "Scroll. Naive mode waits for nothing: it sends a beacon for each headline inside the observer's \
@@ -90,7 +90,7 @@ pub static EXPERIMENTS: [Experiment; 7] = [
         name: "runaway-banner",
         title: "Runaway banner",
         look_for: "A promotion keeps user-blocking work queued, so the index starves and a search has to scan. \
-                   Give the index a 2 s deadline, or demote the banner, and it finishes.",
+                   Give the index a deadline, or demote the banner, and it finishes.",
         in_naive_mode: Some(
             "Naive mode builds the index in one piece as the archive arrives, so the banner cannot starve it, \
              and nothing can interrupt it. Switch to Scheduled to see it starve.",

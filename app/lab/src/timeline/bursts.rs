@@ -5,7 +5,8 @@ use super::Geometry;
 /// In pixels.
 const WIDEST_SLICE: f64 = 30.0;
 const WIDEST_GAP: f64 = 12.0;
-const NARROWEST_BURST: f64 = 40.0;
+const NARROWEST_BURST: f64 = 16.0;
+const FEWEST_SLICES: usize = 5;
 /// The share of its width that a burst's slices fill, at the least.
 const DENSITY: f64 = 0.35;
 
@@ -23,7 +24,7 @@ pub(super) struct Burst<'a> {
 pub(super) fn bursts<'a>(geometry: &Geometry<'a>) -> Vec<Burst<'a>> {
     let is_dense = |burst: &Burst| {
         let width = burst.right - burst.left;
-        width >= NARROWEST_BURST && burst.filled >= DENSITY * width
+        burst.slices >= FEWEST_SLICES && width >= NARROWEST_BURST && burst.filled >= DENSITY * width
     };
     let mut open: Vec<Option<Burst>> = vec![None; geometry.scene.lanes.len()];
     let mut found = Vec::new();
@@ -32,7 +33,7 @@ pub(super) fn bursts<'a>(geometry: &Geometry<'a>) -> Vec<Burst<'a>> {
         let (left, right) = (geometry.clipped_x(span.start), geometry.clipped_x(span.end));
         let filled = right - left;
         match &mut open[lane] {
-            slot if filled > WIDEST_SLICE => found.extend(slot.take().filter(is_dense)),
+            slot if filled > WIDEST_SLICE || span.is_long() => found.extend(slot.take().filter(is_dense)),
             Some(burst) if left - burst.right <= WIDEST_GAP && burst.name == span.name => {
                 (burst.right, burst.filled) = (right, burst.filled + filled);
                 burst.slices += 1;

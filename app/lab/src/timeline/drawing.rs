@@ -15,6 +15,7 @@ const MOST_NAMES: usize = 32;
 const TICK_SPACING: f64 = 64.0;
 const MARK_WIDTH: f64 = 9.0;
 const STRIPE_PITCH: f64 = 8.0;
+const TAG_HEIGHT: f64 = 12.0;
 
 /// A colour. Shapes are painted in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,17 +186,21 @@ impl<'a> Drawing<'a> {
         }
     }
 
+    /// A name goes on its burst if slices stay in sight all round it, and otherwise after it.
     fn name_bursts(&mut self, geometry: &Geometry) {
-        for burst in bursts(geometry) {
-            let captions = [format!("{} × {}", burst.name, burst.slices), burst.name.to_owned()];
-            // Most of the slices stay in sight on either side.
-            let fits = |text: &String| text_width(text) <= (burst.right - burst.left) * 0.6;
-            if let Some(text) = captions.into_iter().find(fits) {
-                let (top, bottom) = geometry.bar(burst.lane);
-                let (x, y, half) =
-                    ((burst.left + burst.right) / 2.0, (top + bottom) / 2.0, text_width(&text) / 2.0);
-                self.rect(Ink::Paper, (x - half, y - 6.0), (x + half, y + 6.0));
-                self.label(Ink::Text, text, (x - half + 3.0, y));
+        let bursts = bursts(geometry);
+        for burst in &bursts {
+            let text = format!("{} × {}", burst.name, burst.slices);
+            let (width, (top, bottom)) = (text_width(&text), geometry.bar(burst.lane));
+            let y = (top + bottom) / 2.0;
+            let later = bursts.iter().filter(|other| other.lane == burst.lane && other.left > burst.left);
+            let free_to = later.map(|other| other.left).fold(geometry.right, f64::min);
+            if width <= (burst.right - burst.left) * 0.6 && bottom - top >= TAG_HEIGHT + 3.0 {
+                let x = (burst.left + burst.right - width) / 2.0;
+                self.rect(Ink::Paper, (x, y - TAG_HEIGHT / 2.0), (x + width, y + TAG_HEIGHT / 2.0));
+                self.label(Ink::Text, text, (x + 3.0, y));
+            } else if burst.right + 4.0 + width <= free_to {
+                self.label(Ink::Text, text, (burst.right + 4.0, y));
             }
         }
     }

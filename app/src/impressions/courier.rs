@@ -11,11 +11,10 @@ use web_sys::{AbortSignal, Response};
 
 use super::outbox::{Outbox, Parcel, is_final};
 use super::saved;
-use super::wire::Batch;
+use super::wire::{Batch, ENDPOINT};
 use crate::dom;
 use crate::events::{self, Event};
 
-const ENDPOINT: &str = "/i";
 /// A request with no answer after this long has failed.
 const PATIENCE_MS: u32 = 15_000;
 

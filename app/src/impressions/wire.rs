@@ -2,6 +2,7 @@
 
 use crate::mode::Mode;
 
+pub const ENDPOINT: &str = "/i";
 /// How long a page may go on resending a batch. The server must remember batches for longer.
 pub const RESEND_HOURS: u32 = 24;
 

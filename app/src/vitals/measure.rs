@@ -5,14 +5,12 @@ use std::cell::{Cell, OnceCell, RefCell};
 use idlewire_scheduler::now;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
-use web_sys::{PerformanceEntry, PerformanceObserver, PerformanceObserverEntryList};
+use web_sys::{PerformanceEntry, PerformanceObserver};
 
+use super::entries::{is_supported, observe};
 use super::interactions::Interactions;
 use crate::impressions::wire::Vitals;
 use crate::{dom, settings};
-
-/// The shortest event that a browser will report.
-const SHORTEST_EVENT_MS: u32 = 16;
 
 #[derive(Default)]
 struct View {
@@ -31,16 +29,7 @@ thread_local! {
 }
 
 pub fn start() {
-    let on_entries =
-        dom::callback(|list| note(&list.unchecked_into::<PerformanceObserverEntryList>().get_entries()));
-    let observer = PerformanceObserver::new(&on_entries).unwrap_throw();
-    for kind in ["event", "first-input", "longtask"].into_iter().filter(|kind| is_supported(kind)) {
-        observer.observe(&dom::options(&[
-            ("type", kind.into()),
-            ("buffered", true.into()),
-            ("durationThreshold", SHORTEST_EVENT_MS.into()),
-        ]));
-    }
+    let observer = observe(&["event", "first-input", "longtask"], note);
     OBSERVER.with(|cell| _ = cell.set(observer));
 }
 
@@ -95,9 +84,4 @@ fn note(entries: &Array) {
 fn interaction_count() -> Option<u32> {
     let performance = dom::property(&dom::window(), "performance");
     dom::property(&performance, "interactionCount").as_f64().map(|count| count as u32)
-}
-
-fn is_supported(kind: &str) -> bool {
-    let kinds = dom::property(&dom::property(&dom::window(), "PerformanceObserver"), "supportedEntryTypes");
-    kinds.unchecked_into::<Array>().includes(&kind.into(), 0)
 }

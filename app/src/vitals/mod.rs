@@ -1,5 +1,7 @@
 //! How responsive this page view has been: its INP, its long tasks and its wait for the index.
 
+#[cfg(target_arch = "wasm32")]
+pub mod entries;
 pub mod interactions;
 #[cfg(target_arch = "wasm32")]
 mod measure;

@@ -3,11 +3,10 @@
 use std::cell::Cell;
 
 use idlewire_app::dom;
+use idlewire_app::impressions::wire::ENDPOINT;
 use js_sys::{Function, Promise, Reflect, TypeError};
 use wasm_bindgen::prelude::*;
 use web_sys::Event;
-
-const ENDPOINT: &str = "/i";
 
 thread_local!(static IS_CUT_OFF: Cell<bool> = const { Cell::new(false) });
 

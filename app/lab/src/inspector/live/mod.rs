@@ -6,7 +6,7 @@ mod input;
 pub mod labels;
 pub mod painter;
 pub mod scores;
-pub mod timings;
+mod timings;
 
 use std::cell::{Cell, RefCell};
 

@@ -1,13 +1,14 @@
 //! The queues, the index, what this browser offers, and the inspector's own cost.
 
 use idlewire_app::numbers::grouped;
+use idlewire_app::vitals::entries::is_supported;
 use idlewire_scheduler::now;
 use idlewire_scheduler::trace::{self, Lane};
 use leptos::prelude::*;
 
 use super::{reading, text};
 use crate::inspector::Notes;
-use crate::inspector::live::{QUEUES, labels, timings};
+use crate::inspector::live::{QUEUES, labels};
 use crate::inspector::notes::Progress;
 use crate::timeline::{Kind, ms};
 
@@ -66,8 +67,8 @@ fn apis() -> AnyView {
         ("scheduler.postTask", native.post_task, "MessageChannel"),
         ("scheduler.yield", native.scheduler_yield, "a new task"),
         ("requestIdleCallback", native.idle_callback, "a timer"),
-        ("Event Timing", timings::is_reported("event"), "the next frame"),
-        ("Long Tasks", timings::is_reported("longtask"), "our script only"),
+        ("Event Timing", is_supported("event"), "the next frame"),
+        ("Long Tasks", is_supported("longtask"), "our script only"),
     ];
     let row = |(name, is_native, stand_in): (&'static str, bool, &'static str)| {
         let (class, how) = if is_native { ("good", "native") } else { ("stand-in", stand_in) };

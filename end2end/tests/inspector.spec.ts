@@ -6,7 +6,12 @@ import { items } from './support/stories.ts';
 
 test.use({ serverOptions: '--sample 2000' });
 
-const picture = (page: Page) => inspector(page).locator('canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+/** The timeline, once any frame that it has asked for is drawn. */
+const picture = (page: Page) =>
+  inspector(page).locator('canvas').evaluate(async (canvas: HTMLCanvasElement) => {
+    await new Promise(requestAnimationFrame);
+    return canvas.toDataURL();
+  });
 
 async function expectAnswered(page: Page, query: string): Promise<void> {
   await expect(list(page)).toHaveAttribute('data-query', query);
@@ -45,19 +50,18 @@ test('each batch is listed as the server logged it, and its cards say how far th
   expect(await label()).toBe('none');
 });
 
-test('older batches can be paged through', async ({ page, server }) => {
+test('older batches can be paged through', async ({ page }) => {
   await open(page, '/?inspect=1&mode=naive');
   await see(page, 40);
   await see(page, 80);
-  await expect.poll(() => server.batches().length).toBeGreaterThan(5);
+  await expect(button(page, 'Older')).toBeEnabled();
   const rows = inspector(page).getByRole('listitem');
   await expect(rows).toHaveCount(5);
   const seqs = async () => (await rows.allTextContents()).map((text) => Number(/seq=(\d+)/.exec(text)![1]));
-  const [newest] = await seqs();
   await button(page, 'Older').click();
-  await expect.poll(async () => (await seqs())[0]).toBeLessThan(newest);
+  const older = await seqs();
   await button(page, 'Newer').click();
-  await expect.poll(async () => (await seqs())[0]).toBeGreaterThanOrEqual(newest);
+  expect(Math.min(...(await seqs()))).toBeGreaterThan(older[0]);
 });
 
 test('the saved trace holds each kind of work in its lane, and each key with its times', async ({ page }) => {

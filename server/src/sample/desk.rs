@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 use super::template::{Facts, Lexicon};
 
-pub const HEADLINE_CHARS: RangeInclusive<usize> = 45..=95;
+pub const HEADLINE_CHARS: RangeInclusive<usize> = 30..=95;
 pub const SUMMARY_CHARS: RangeInclusive<usize> = 100..=220;
 /// Draws of an outline before it gives up its turn, as those with few slots must in a long edition.
 const ATTEMPTS: usize = 4;

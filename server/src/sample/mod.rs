@@ -13,6 +13,7 @@ use fastrand::Rng;
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::feeds::MAX_STORIES;
 use crate::story::{Body, Collection, Story};
 use desk::{Deck, Desk};
 pub use pictures::picture;
@@ -20,8 +21,6 @@ use template::Lexicon;
 
 /// The size of the edition when none is asked for.
 pub const DEFAULT_STORIES: usize = 10_000;
-/// The largest edition that the templates are known to fill without repeating a headline.
-pub const MAX_STORIES: usize = 500_000;
 
 const SEED: u64 = 2027;
 /// 2027-01-01T18:00:00Z.
@@ -41,7 +40,7 @@ const SECTIONS: [(&str, &str); 8] = [
 /// The newest `count` stories. A longer edition starts with the stories of a shorter one.
 ///
 /// # Panics
-/// If `count` is over [`MAX_STORIES`].
+/// If `count` is over [`MAX_STORIES`], which the templates are known to fill without repeating a headline.
 pub fn collection(count: usize) -> Collection {
     assert!(count <= MAX_STORIES, "the sample edition holds at most {MAX_STORIES} stories");
     let lexicon = Lexicon::parse(include_str!("text/words.txt"));

@@ -102,6 +102,31 @@ test('a paused timeline stays as it was, and can be zoomed and moved', async ({ 
   expect(named(await saveTrace(page), 'key')).toHaveLength(1);
 });
 
+test('a pointer names the work under it, and zooms and drags the timeline', async ({ page }) => {
+  await open(page, '/?inspect=1&mode=naive&slow=1');
+  await waitForMark(page, 'index-ready');
+  await box(page).pressSequentially('a');
+  const [motion, readout] = ['[data-motion]', '[data-readout]'].map((hook) => inspector(page).locator(hook));
+  await expect(motion).toContainText('Held');
+  await button(page, 'Pause').click();
+
+  // Along the input lane, which is the first below the keys.
+  const canvas = (await inspector(page).locator('canvas').boundingBox())!;
+  let x = canvas.x + canvas.width;
+  while (x > canvas.x && !(await readout.textContent())!.startsWith('search')) await page.mouse.move((x -= 15), canvas.y + 95);
+  await expect(readout).toHaveText(/^search · [\d,]+ ms, a long task$/);
+
+  await page.keyboard.down('Control');
+  await page.mouse.wheel(0, -100);
+  await page.keyboard.up('Control');
+  await expect(motion).toHaveText('Paused · 1 s');
+  const zoomed = await picture(page);
+  await page.mouse.down();
+  await page.mouse.move(x - 100, canvas.y + 95, { steps: 4 });
+  await page.mouse.up();
+  expect(await picture(page)).not.toBe(zoomed);
+});
+
 test('the scoreboard keeps the naive run beside the scheduled one, and stores no id', async ({ page, server }) => {
   await open(page, '/?inspect=1');
   await link(page, '1. Naive').click();

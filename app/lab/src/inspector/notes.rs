@@ -31,7 +31,7 @@ pub struct Queue {
 pub struct Cost {
     pub frames: usize,
     pub drawing_ms: f64,
-    /// Taking notes, updating the panel and labelling cards.
+    /// Setting up, taking notes, updating the panel and labelling cards.
     pub other_ms: f64,
 }
 

@@ -66,13 +66,19 @@ fn paint() {
         }
         let scene = notes.scene(start);
         let picture = picture(scene);
-        if DRAWN.replace(picture) == picture {
+        let drawn = DRAWN.replace(picture);
+        if drawn == picture {
             notes.cost.other_ms += now() - start;
             return;
         }
         CANVAS.with_borrow_mut(|canvas| canvas.as_mut().map(|canvas| canvas.draw(scene)));
-        notes.cost.frames += 1;
-        notes.cost.drawing_ms += now() - start;
+        // A frame that sizes the canvas and loads its font counts in the total, but is no typical frame.
+        if drawn == Picture::default() {
+            notes.cost.other_ms += now() - start;
+        } else {
+            notes.cost.frames += 1;
+            notes.cost.drawing_ms += now() - start;
+        }
         HAS_NEWS.set(true);
     });
 }

@@ -15,7 +15,7 @@ use arc_swap::{ArcSwap, ArcSwapOption};
 use axum::Router;
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use idlewire_app::pages::{Masthead, Notice};
 use leptos::prelude::*;
@@ -52,6 +52,7 @@ pub fn router(site: Arc<Site>) -> Router {
         .route("/archive/{edition}/{number}", get(archive::chunk))
         .route("/assets/{name}", get(assets::hashed))
         .route("/pictures/{name}", get(assets::picture))
+        .route("/favicon.ico", get(async || Redirect::temporary(assets::ICON.path())))
         .route("/robots.txt", get(include_str!("../../../public/robots.txt")))
         .fallback(async |State(site): State<Arc<Site>>| site.not_found())
         .with_state(site)

@@ -6,6 +6,8 @@ use html_escape::encode_double_quoted_attribute_to_string as escape;
 
 use crate::search::Query;
 
+/// The longest summary, in characters.
+pub const SUMMARY_CHARS: usize = 300;
 pub const SELECTOR: &str = "[data-article-id]";
 pub const ID_ATTRIBUTE: &str = "data-article-id";
 
@@ -43,10 +45,18 @@ impl Card<'_> {
         write_marked(html, &self.title, query);
         html.push_str("</h3></a><p>");
         write_marked(html, &self.summary, query);
+        html.push_str(cut_mark(&self.summary));
         let separator = if self.section.is_empty() || self.date.is_empty() { "" } else { " · " };
         write_between(html, "</p><small>", &self.section, separator);
-        write_between(html, "", &self.date, "</small></article>");
+        // Isolated, or a right-to-left card would put the day after the year.
+        write_between(html, "<bdi>", &self.date, "</bdi></small></article>");
     }
+}
+
+/// An ellipsis for a summary that was cut, which may have lost a space at its end too.
+pub fn cut_mark(summary: &str) -> &'static str {
+    let is_cut = summary.len() + 1 >= SUMMARY_CHARS && summary.chars().nth(SUMMARY_CHARS - 2).is_some();
+    if is_cut && !summary.ends_with('…') { "…" } else { "" }
 }
 
 fn write_between(html: &mut String, before: &str, text: &str, after: &str) {
@@ -79,6 +89,11 @@ fn text_stays_text_and_matches_are_marked() {
         "<article class=\"card\" dir=\"auto\" data-article-id=\"a1\" lang=\"&quot;en\"><a href=\"/a/a1\">\
          <img alt=\"\" src=\"/p?&quot;\" loading=\"lazy\">\
          <h3><mark>&lt;A</mark>CME&gt; &amp; the <mark>Café</mark></h3></a>\
-         <p>&quot;<mark>cafe</mark>&quot;</p><small>&lt;b&gt; · 1 Jan 2027</small></article>"
+         <p>&quot;<mark>cafe</mark>&quot;</p><small>&lt;b&gt; · <bdi>1 Jan 2027</bdi></small></article>"
     );
+}
+
+#[test]
+fn only_a_summary_of_the_greatest_length_is_marked_as_cut() {
+    assert_eq!([298, 299, 300].map(|length| cut_mark(&"é".repeat(length))), ["", "…", "…"]);
 }

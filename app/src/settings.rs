@@ -32,7 +32,7 @@ thread_local!(static SETTINGS: Cell<Settings> = Cell::new(from_page()));
 fn from_page() -> Settings {
     let body = dom::element("body");
     let parameters = dom::address().search_params();
-    let is_slow = body.has_attribute("data-bar") && parameters.has("slow");
+    let is_slow = body.has_attribute("data-bar") && parameters.get("slow").as_deref() == Some("1");
     let is_picked = parameters.has("mode") || parameters.has("inspect");
     Settings {
         mode: body.get_attribute("data-mode").and_then(|name| Mode::from_name(&name)).unwrap_or_default(),

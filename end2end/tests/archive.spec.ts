@@ -83,6 +83,28 @@ test.describe("with a publisher's long archive", () => {
     await expect(page.getByRole('progressbar')).toBeHidden();
   });
 
+  test("the server's own list says so too, when it cannot grow", async ({ page }) => {
+    await page.route('**/archive/*/1', (route) => route.fulfill({ body: '' }));
+    await open(page, '/?q=item');
+    const more = page.getByRole('link', { name: 'More results' });
+    await more.scrollIntoViewIfNeeded();
+    await expect(page.getByRole('status')).toContainText('incomplete');
+    await more.click();
+    await expect(page).toHaveURL('/?q=item&page=2');
+  });
+
+  test('a result keeps the focus while later chunks add to the list', async ({ page, server }) => {
+    await page.route('**/archive/*/1', (route) => route.fulfill({ body: '' }));
+    await open(page);
+    await box(page).fill('999');
+    const first = list(page).getByRole('link').first();
+    await expect(page.getByRole('status')).toContainText('incomplete');
+    await first.focus();
+    await page.unrouteAll();
+    await expectResults(page, '999', matching(server.stories(), '999'));
+    await expect(first).toBeFocused();
+  });
+
   test('a page from two editions ago still searches, opens articles and reports', async ({ page, server }) => {
     await open(page);
     const editions = () => server.log.filter((line) => line.includes('new edition')).length;

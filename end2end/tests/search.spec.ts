@@ -75,6 +75,26 @@ test('the query is in the address, so reload and Back restore it and clearing br
   await expect(page).toHaveURL('/');
 });
 
+test('Back within the page restores the query that the address had', async ({ page }) => {
+  await open(page);
+  await page.getByRole('link', { name: 'World', exact: true }).click();
+  await box(page).fill('river');
+  await expect(page).toHaveURL('/?q=river');
+  await page.goBack();
+  await expect(box(page)).toHaveValue('');
+  await expect(list(page)).toHaveAttribute('data-query', '');
+});
+
+test('the links to other pages of results follow a new query', async ({ page }) => {
+  await open(page, '/?q=the&page=2');
+  await expect(page.getByRole('link', { name: 'Newer results' })).toBeVisible();
+  await box(page).fill('a');
+  await expect(page.getByRole('link', { name: 'Newer results' })).toHaveCount(0);
+  const more = page.getByRole('link', { name: 'More results' });
+  await more.dispatchEvent('pointerdown');
+  await expect(more).toHaveAttribute('href', /\/\?q=a&page=2$/);
+});
+
 test('text typed before hydration is kept and searched', async ({ page, server }) => {
   let release = () => {};
   const held = new Promise<void>((resolve) => (release = resolve));

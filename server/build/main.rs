@@ -51,10 +51,10 @@ fn compile(root: &Path, out: &Path, profile: &str) -> Result<PathBuf> {
     Ok(folder.join(TARGET).join(profile))
 }
 
-/// Writes `NAME.js` and `NAME_bg.wasm`, unless they are newer than the module.
+/// Writes `NAME.js` and `NAME_bg.wasm`, unless they are newer than the module and this program.
 fn bind(module: &Path, name: &str, out: &Path, is_release: bool) -> Result<()> {
     let done = out.join(format!("{name}.done"));
-    let changed = fs::metadata(module)?.modified()?;
+    let changed = fs::metadata(module)?.modified()?.max(fs::metadata(env::current_exe()?)?.modified()?);
     if fs::metadata(&done).and_then(|done| done.modified()).is_ok_and(|done| done > changed) {
         return Ok(());
     }

@@ -70,7 +70,7 @@ pub struct Sources {
     /// An RSS, Atom or JSON feed; give it again for more [default: the sample edition]
     #[arg(long, value_name = "FILE|FOLDER|URL", env = "IDLEWIRE_FEED", hide_env_values = true)]
     #[arg(value_delimiter = '\n', num_args = 1..)]
-    pub feed: Vec<String>,
+    feed: Vec<String>,
     /// How many stories the sample edition has
     #[arg(long, value_name = "N", env = "IDLEWIRE_SAMPLE", default_value_t = sample::DEFAULT_STORIES)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=feeds::MAX_STORIES as u64))]
@@ -82,6 +82,15 @@ pub struct Data {
     /// Where figures and archived stories are kept [default: "idlewire" in your data folder]
     #[arg(long, value_name = "DIR", env = "IDLEWIRE_DATA")]
     data: Option<PathBuf>,
+}
+
+impl Sources {
+    /// None means the sample edition.
+    pub fn feeds(&self) -> Vec<String> {
+        // A variable may be empty, or end with a new line. An empty `--feed` is a mistake, and stays an error.
+        let may_be_blank = std::env::var_os("IDLEWIRE_FEED").is_some();
+        self.feed.iter().filter(|feed| !(may_be_blank && feed.trim().is_empty())).cloned().collect()
+    }
 }
 
 impl Data {
@@ -120,10 +129,10 @@ async fn execute(cli: Cli) -> anyhow::Result<()> {
     log.with_writer(io::stderr).init();
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     match command {
-        Command::Stories(Sources { feed, sample }) if feed.is_empty() => {
-            print_stories(&sample::collection(sample), &mut out)?;
-        }
-        Command::Stories(Sources { feed, .. }) => print_stories(&feeds::read_once(&feed).await?, &mut out)?,
+        Command::Stories(sources) => match &sources.feeds()[..] {
+            [] => print_stories(&sample::collection(sources.sample), &mut out)?,
+            feeds => print_stories(&feeds::read_once(feeds).await?, &mut out)?,
+        },
         Command::Model { scenario, json } => model::print(&scenario, json, &mut out)?,
         Command::Export(data) => stats::export(&data.folder()?, None, &mut out)?,
     }

@@ -19,7 +19,7 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
         .with_context(|| format!("cannot listen on {addr} (choose another HOST:PORT with --addr)"))?;
     let address = listener.local_addr()?;
 
-    let is_sample = sources.feed.is_empty();
+    let is_sample = sources.feeds().is_empty();
     let kind = if is_sample { Kind::Sample } else { Kind::Publisher };
     let folder = DataFolder::lock(data.folder()?)?;
     let store = Store::open(&folder, kind)?;
@@ -30,7 +30,7 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
     let (feeds, collection) = if is_sample {
         (None, sample::collection(sources.sample))
     } else {
-        Feeds::open(&sources.feed, folder.path())
+        Feeds::open(&sources.feeds(), folder.path())
             .await
             .map(|(feeds, collection)| (Some(feeds), collection))?
     };

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
-
-/// The longest summary, in characters.
-pub const SUMMARY_CHARS: usize = 300;
+pub use idlewire_app::card::SUMMARY_CHARS;
 
 /// Text fields are plain text on one line: single spaces between words, no control characters.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -26,7 +26,7 @@ pub fn sections(headlines: &[Headline]) -> String {
     }
     let (top, rest) = headlines.split_at(TOP_STORIES.min(headlines.len()));
     let groups = group(top, rest);
-    let links = groups.iter().enumerate().map(|(n, (name, _))| {
+    let links = groups.iter().enumerate().filter(|_| groups.len() > 1).map(|(n, (name, _))| {
         view! { <a href=format!("#section-{n}") dir="auto">{name.to_string()}</a> }
     });
     let mut top_cards = String::new();
@@ -41,7 +41,7 @@ pub fn sections(headlines: &[Headline]) -> String {
     for (n, (name, members)) in groups.iter().enumerate() {
         let blocks = members
             .chunks(CARDS_IN_BLOCK)
-            .map(|members| view! { <div class="block" inner_html=block(members)></div> });
+            .map(|members| view! { <div class="block" data-rows=members.len().div_ceil(4) inner_html=block(members)></div> });
         let section = view! {
             <section class="section" id=format!("section-{n}")>
                 <h2 dir="auto">{name.to_string()}</h2>

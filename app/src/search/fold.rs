@@ -2,23 +2,22 @@
 
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    let mut rest = text;
-    // Most text is runs of plain ASCII, which are copied whole.
-    loop {
-        let plain = rest.bytes().position(|byte| !byte.is_ascii() || byte == b'\'');
-        let (run, after) = rest.split_at(plain.unwrap_or(rest.len()));
+    // Runs of plain ASCII are copied whole.
+    let mut copied = 0;
+    while let Some(offset) = text[copied..].bytes().position(|byte| !byte.is_ascii() || byte == b'\'') {
+        let (run, rest) = text[copied..].split_at(offset);
+        let Some(letter) = rest.chars().next() else { break };
         folded.push_str(run);
-        let mut letters = after.chars();
-        let Some(letter) = letters.next() else { break };
         fold_char(letter, &mut folded);
-        rest = letters.as_str();
+        copied += offset + letter.len_utf8();
     }
+    folded.push_str(&text[copied..]);
     folded.make_ascii_lowercase();
     folded
 }
 
 /// One character may fold to none, or to several.
-fn fold_char(letter: char, folded: &mut String) {
+pub fn fold_char(letter: char, folded: &mut String) {
     match letter {
         // Unicode's Quotation_Mark property.
         '\''
@@ -35,6 +34,8 @@ fn fold_char(letter: char, folded: &mut String) {
         | '＇'
         | '｢'
         | '｣' => folded.push('"'),
+        // Han characters have no case or accents, and are too many to look up.
+        '\u{3400}'..='\u{9fff}' => folded.push(letter),
         'ς' => folded.push('σ'),
         _ => lower_and_strip_marks(letter, folded),
     }
@@ -56,13 +57,16 @@ fn lower_and_strip_marks(letter: char, folded: &mut String) {
 
     use js_sys::{JsString, RegExp};
 
-    thread_local!(static KNOWN: RefCell<Vec<(char, String)>> = const { RefCell::new(Vec::new()) });
+    /// Each letter has one slot. An alphabet's letters are neighbours, so they do not evict one another.
+    const SLOTS: usize = 2048;
+    thread_local!(static KNOWN: RefCell<Vec<(char, String)>> = vec![('\0', String::new()); SLOTS].into());
+    thread_local!(static MARKS: RegExp = RegExp::new(r"\p{Mn}", "gu"));
     KNOWN.with_borrow_mut(|known| {
-        let place = known.binary_search_by_key(&letter, |(known, _)| *known).unwrap_or_else(|place| {
+        let slot = &mut known[letter as usize % SLOTS];
+        if slot.0 != letter {
             let parts = JsString::from(&*letter.encode_utf8(&mut [0; 4])).to_lower_case().normalize("NFD");
-            known.insert(place, (letter, parts.replace_by_pattern(&RegExp::new(r"\p{Mn}", "gu"), "").into()));
-            place
-        });
-        folded.push_str(&known[place].1);
+            *slot = (letter, MARKS.with(|marks| parts.replace_by_pattern(marks, "")).into());
+        }
+        folded.push_str(&slot.1);
     });
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::fold::fold;
+use super::fold::{fold, fold_char};
 
 /// Folded words, longest first. None lies within another, which would add nothing.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +38,7 @@ impl Query {
 
     /// Gives `each` the pieces of `text` in order, and whether each is part of a match.
     pub fn split(&self, text: &str, each: &mut dyn FnMut(&str, bool)) {
-        let mut written = Cursor { text, at: 0, folded_at: 0 };
+        let mut written = Cursor { text, at: 0, folded_at: 0, letter: String::new() };
         let mut start = 0;
         for found in self.places(text) {
             written.pass_before(found.start);
@@ -78,6 +78,8 @@ struct Cursor<'a> {
     text: &'a str,
     at: usize,
     folded_at: usize,
+    /// Room to fold the next letter in.
+    letter: String,
 }
 
 impl Cursor<'_> {
@@ -98,11 +100,13 @@ impl Cursor<'_> {
         }
     }
 
-    fn next_widths(&self) -> Option<(usize, usize)> {
+    fn next_widths(&mut self) -> Option<(usize, usize)> {
         if self.text.as_bytes().get(self.at)?.is_ascii() {
             return Some((1, 1));
         }
         let letter = self.text[self.at..].chars().next()?;
-        Some((letter.len_utf8(), fold(letter.encode_utf8(&mut [0; 4])).len()))
+        self.letter.clear();
+        fold_char(letter, &mut self.letter);
+        Some((letter.len_utf8(), self.letter.len()))
     }
 }

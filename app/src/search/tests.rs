@@ -27,7 +27,7 @@ fn long_archive() -> Vec<Card<'static>> {
 
 fn load(cards: &[Card]) -> (Archive, Index) {
     let (mut archive, mut index) = (Archive::default(), Index::default());
-    encode("e", cards.iter().cloned()).into_iter().for_each(|chunk| archive.add(chunk).unwrap());
+    encode(cards.iter().cloned()).1.into_iter().for_each(|chunk| archive.add(chunk).unwrap());
     while index.step(&archive) {}
     (archive, index)
 }
@@ -86,7 +86,7 @@ fn matches_are_marked_in_the_text_as_written() {
 #[test]
 fn results_are_right_at_every_stage_of_loading_and_indexing() {
     let cards = long_archive();
-    let chunks = encode("e", cards.iter().cloned());
+    let chunks = encode(cards.iter().cloned()).1;
     assert!(chunks.len() > 2 && chunks[0].len() <= FIRST_CHUNK_BYTES);
     let queries = ["w", "W1e", "ab", "3fe 7", "w2 a1 ce", "zz"].map(|text| (text, expected(&cards, text)));
     let (mut archive, mut index) = (Archive::default(), Index::default());
@@ -112,7 +112,11 @@ fn results_are_right_at_every_stage_of_loading_and_indexing() {
 
 #[test]
 fn a_chunk_out_of_turn_cut_short_or_of_another_edition_is_refused() {
-    let [ours, theirs] = ["e", "f"].map(|edition| encode(edition, long_archive()));
+    let [ours, theirs] = ["One", "Two"].map(|title: &str| {
+        let mut cards = long_archive();
+        cards[8_999].id = title.into();
+        encode(cards).1
+    });
     let mut archive = Archive::default();
     assert_eq!(archive.add(ours[1].clone()), Err(Damaged));
     assert_eq!(archive.add(b"<html>Sign in to the Wi-Fi".to_vec()), Err(Damaged));
@@ -155,11 +159,11 @@ proptest! {
 
     #[test]
     fn a_damaged_chunk_is_refused_or_harmless(cards in cards(), seeds in prop::collection::vec(any::<[u16; 4]>(), 40)) {
-        let clean = encode("e", cards).remove(0);
+        let clean = encode(cards).1.remove(0);
         for [first, second, value, cut] in seeds {
             let mut bytes = clean.clone();
             // Half of the damage lands in the header, where it matters most.
-            bytes[usize::from(first) % clean.len().min(24)] ^= (value as u8) * u8::from(cut % 2 == 0);
+            bytes[usize::from(first) % clean.len().min(40)] ^= (value as u8) * u8::from(cut % 2 == 0);
             bytes[usize::from(second) % clean.len()] = (value >> 8) as u8;
             bytes.truncate(if cut % 8 == 1 { usize::from(cut) % clean.len() } else { clean.len() });
             let (mut archive, mut index) = (Archive::default(), Index::default());

@@ -6,6 +6,7 @@ use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, Method};
 use axum::response::Response;
 use chrono::SecondsFormat;
+use idlewire_app::card::cut_mark;
 use idlewire_app::pages::{Article, ArticlePage, Paper};
 use leptos::prelude::*;
 
@@ -46,7 +47,8 @@ fn render(story: &Story, paper: &Paper, effort: Effort) -> Resource {
     let article = Article {
         id: story.id.clone(),
         title: story.title.clone(),
-        summary: Some(story.summary.clone()).filter(|summary| !opens_with(&body_html, summary)),
+        summary: Some(story.summary.clone() + cut_mark(&story.summary))
+            .filter(|summary| !opens_with(&body_html, summary)),
         section: story.section.clone(),
         author: story.author.clone(),
         published: story.published.map(|time| {

@@ -7,7 +7,6 @@ use idlewire_app::card::Card;
 use idlewire_app::pages::{FRONT_STORIES, Headline, Paper, sections};
 use idlewire_app::search::archive::encode;
 use idlewire_app::search::{Archive, Index};
-use xxhash_rust::xxh3::Xxh3;
 
 use super::Config;
 use super::archive::ArchiveFiles;
@@ -34,19 +33,18 @@ impl Edition {
     pub fn new(Collection { title, stories }: Collection, config: &Config) -> Self {
         let newest = stories.first().and_then(|story| story.published);
         let paper = Paper {
-            title: config.title.clone().unwrap_or(title),
+            title: config.title.as_ref().unwrap_or(&title).clone(),
             dateline: newest.map(|time| time.format("%A %-d %B %Y").to_string()).unwrap_or_default(),
             is_sample: config.is_sample,
         };
         let front = &stories[..FRONT_STORIES.min(stories.len())];
-        let headlines =
-            front.iter().map(|story| Headline { card: card(story), picture: story.picture.as_deref() });
+        let headlines = front
+            .iter()
+            .map(|story| Headline { card: card(story, &title), picture: story.picture.as_deref() });
         let sections = sections(&headlines.collect::<Vec<_>>());
         let articles = front.iter().map(|story| (story.id.clone(), OnceLock::new())).collect();
 
-        let cards: Vec<Card> = stories.iter().map(|story| card(story)).collect();
-        let name = name(&cards);
-        let chunks = encode(&name, cards);
+        let (name, chunks) = encode(stories.iter().map(|story| card(story, &title)));
         let (mut archive, mut index) = (Archive::default(), Index::default());
         chunks.iter().for_each(|chunk| archive.add(chunk.clone()).expect("the chunks were just written"));
         while index.step(&archive) {}
@@ -70,25 +68,14 @@ impl Edition {
     }
 }
 
-fn card(story: &Story) -> Card<'_> {
+/// A story with no category has its feed's title as its section, which is not worth repeating under that masthead.
+fn card<'a>(story: &'a Story, masthead: &str) -> Card<'a> {
     Card {
         id: story.id.as_str().into(),
         title: story.title.as_str().into(),
         summary: story.summary.as_str().into(),
-        section: story.section.as_str().into(),
+        section: if story.section == masthead { "" } else { &story.section }.into(),
         date: story.published.map(|time| time.format("%-d %b %Y").to_string()).unwrap_or_default().into(),
         language: story.language.as_deref().unwrap_or_default().into(),
     }
-}
-
-/// Chunks are cached for ever, so the name covers both the cards and the code that reads them.
-fn name(cards: &[Card]) -> String {
-    let mut hash = Xxh3::with_seed(super::assets::READER_WASM.resource.hash());
-    for Card { id, title, summary, section, date, language } in cards {
-        for field in [id, title, summary, section, date, language] {
-            hash.update(field.as_bytes());
-            hash.update(b"\n");
-        }
-    }
-    format!("{:016x}", hash.digest())
 }

@@ -16,6 +16,9 @@ use super::edition::Edition;
 use super::shell::{Module, Shell};
 use crate::http::{Cache, Effort, HTML, Resource};
 
+/// Stories times words. A larger search may take milliseconds, which would hold up other requests.
+const QUICK_SEARCH: usize = 50_000;
+
 /// All that a front page can differ by. The rest is worked out in the browser.
 #[derive(Clone, Copy, Default)]
 pub struct Variant {
@@ -59,7 +62,11 @@ pub async fn page(State(site): State<Arc<Site>>, request: Request) -> Response {
     };
 
     let edition = site.edition.load();
-    let results = (!text.is_empty()).then(|| Results::find(text, page, &edition.archive, &edition.index));
+    let is_quick = edition.archive.stories() * text.split_whitespace().count() <= QUICK_SEARCH;
+    let results = (!text.is_empty()).then(|| {
+        let find = || Results::find(text, page, &edition.archive, &edition.index);
+        if is_quick { find() } else { tokio::task::block_in_place(find) }
+    });
     match results.filter(|results| results.total.is_some()) {
         Some(results) => edition.render(variant, results, Effort::OneRequest).respond(headers),
         None => edition.front(variant).respond(headers),

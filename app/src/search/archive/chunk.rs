@@ -150,7 +150,12 @@ impl Chunk {
         let starts = &self.folded_starts[words.start - self.words.start..=words.end - self.words.start];
         let (start, end) = (starts[0] as usize, starts[words.len()] as usize);
         let at = (start + wanted.find(&self.bytes[start..end])?) as u32;
-        Some(words.start + starts[1..].iter().position(|next| *next > at)?)
+        // Common letters are found a few words on, so the search for the word starts near.
+        let mut reach = 4;
+        while starts.get(reach).is_some_and(|start| *start <= at) {
+            reach *= 4;
+        }
+        Some(words.start + starts[..reach.min(starts.len())].partition_point(|start| *start <= at) - 1)
     }
 
     /// The words of a story's title, then of its summary.

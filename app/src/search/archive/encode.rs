@@ -1,8 +1,10 @@
 //! Writes cards as the chunks of an archive.
 
+use std::hash::Hash;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::chunk::MAGIC;
 use super::numbers::{write, write_part};
@@ -14,8 +16,8 @@ use crate::search::index::room;
 pub const FIRST_CHUNK_BYTES: usize = 256 * 1024;
 const CHUNK_BYTES: usize = 768 * 1024;
 
-/// There is always a first chunk, even with no cards. `edition` should change whenever the cards do.
-pub fn encode<'a>(edition: &str, cards: impl IntoIterator<Item = Card<'a>>) -> Vec<Vec<u8>> {
+/// Returns the edition's name and its chunks. There is always a first chunk, even with no cards.
+pub fn encode<'a>(cards: impl IntoIterator<Item = Card<'a>>) -> (String, Vec<Vec<u8>>) {
     let mut encoder = Encoder::default();
     cards.into_iter().for_each(|card| encoder.add(&card));
     encoder.close_chunk();
@@ -23,6 +25,10 @@ pub fn encode<'a>(edition: &str, cards: impl IntoIterator<Item = Card<'a>>) -> V
     let Encoder { words, closed, stories, .. } = encoder;
     let rooms: Vec<usize> = words.iter().map(|word| room(word.holders, stories)).collect();
     let totals = [closed.len(), stories, words.len(), rooms.iter().sum()];
+    // Chunks are cached for ever, so the name is a hash of all that decides their bytes.
+    let mut hash = Xxh3::new();
+    (MAGIC, &rooms, &closed).hash(&mut hash);
+    let edition = format!("{:016x}", hash.digest());
     let finish = |(number, draft): (usize, Draft)| {
         let mut bytes = MAGIC.to_vec();
         write_part(&mut bytes, edition.as_bytes());
@@ -34,7 +40,8 @@ pub fn encode<'a>(edition: &str, cards: impl IntoIterator<Item = Card<'a>>) -> V
         }
         [bytes, draft.stories].concat()
     };
-    closed.into_iter().enumerate().map(finish).collect()
+    let chunks = closed.into_iter().enumerate().map(finish).collect();
+    (edition, chunks)
 }
 
 #[derive(Default)]
@@ -53,7 +60,7 @@ struct Usage {
 }
 
 /// A chunk without its header and rooms, which depend on the stories after it.
-#[derive(Default)]
+#[derive(Default, Hash)]
 struct Draft {
     words: Range<usize>,
     lengths: Vec<u8>,

@@ -7,7 +7,7 @@ use idlewire_scheduler::{Handle, Idle, Priority, Task};
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::Response;
+use web_sys::{AbortSignal, Response};
 
 use super::library;
 use crate::impressions::outbox::backoff_ms;
@@ -15,6 +15,8 @@ use crate::search::archive::{Header, chunk_path};
 use crate::{dom, settings, vitals};
 
 const REQUESTS_AT_ONCE: usize = 4;
+/// A request that takes longer has stalled. This is enough for that many chunks at 200 kbit/s.
+const PATIENCE_MS: u32 = 90_000;
 /// Taking in a chunk is brief, and a search may be waiting for it.
 const DEADLINE: Duration = Duration::from_millis(100);
 
@@ -141,7 +143,10 @@ impl Download {
 
 /// A retry passes the cache by, since that may hold the damage.
 pub fn fetch(path: &str, is_retry: bool) -> Request {
-    let options = dom::options(&[("cache", if is_retry { "reload" } else { "default" }.into())]);
+    let options = dom::options(&[
+        ("cache", if is_retry { "reload" } else { "default" }.into()),
+        ("signal", AbortSignal::timeout_with_u32(PATIENCE_MS).into()),
+    ]);
     let response = JsFuture::from(dom::window().fetch_with_str_and_init(path, &options));
     Task::new("receive").deadline(DEADLINE).spawn(async {
         let response = response.await.ok().map(JsCast::unchecked_into).filter(Response::ok)?;

@@ -35,6 +35,15 @@ pub fn start() {
         update_address();
     });
     dom::listen(&dom::window(), "keydown", focus_on_slash);
+    // Links to a section make entries in the history, and each has its own query.
+    dom::listen(&dom::window(), "popstate", |_| {
+        set_text(&dom::address().search_params().get("q").unwrap_or_default())
+    });
+    note_text();
+}
+
+fn set_text(text: &str) {
+    BOX.with(|search_box| search_box.set_value(text));
     note_text();
 }
 
@@ -54,8 +63,7 @@ fn clear_on_escape(event: Event) {
     let event: KeyboardEvent = event.unchecked_into();
     if is_key(&event, "Escape") {
         event.prevent_default();
-        BOX.with(|search_box| search_box.set_value(""));
-        note_text();
+        set_text("");
     }
 }
 

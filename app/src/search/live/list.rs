@@ -19,6 +19,8 @@ const ABOVE_ROWS_PIXELS: usize = 100;
 /// Rows are held until typing has paused for this long, or the reader scrolls or leaves the box.
 const HOLD_MS: f64 = 300.0;
 
+const INCOMPLETE: &str = "This list is incomplete: part of the archive did not load. Trying again…";
+
 struct List {
     element: Element,
     status: Element,
@@ -44,11 +46,13 @@ thread_local!(static LIST: List = List::from_page());
 pub fn start() -> String {
     LIST.with(|list| {
         dom::listen(&list.more, "click", |event| {
-            if LIST.with(List::can_grow) {
+            if LIST.with(|list| list.can_grow() && !(list.is_from_server.get() && list.is_busy.get())) {
                 event.prevent_default();
                 grow();
             }
         });
+        // For a new tab. The address is slow to build, so it is not kept current with every key.
+        dom::listen(&list.more, "pointerdown", |_| LIST.with(List::point_more_at_text));
         for name in ["scroll", "resize", "focusout"] {
             dom::listen(&dom::window(), name, |_| release_rows());
         }
@@ -77,6 +81,7 @@ pub fn set_busy(is_busy: bool) {
 pub fn show(text: &str, matches: &Matches, archive: &Archive, has_failed: bool) {
     let is_blank = matches.query.is_blank();
     let is_final = is_blank || (archive.is_complete() && matches.among == archive.stories());
+    let count = if is_blank { 0 } else { matches.count() };
     LIST.with(|list| {
         let is_new = *list.text.borrow() != text;
         if is_new {
@@ -86,19 +91,21 @@ pub fn show(text: &str, matches: &Matches, archive: &Archive, has_failed: bool) 
         }
         // The server's answer is whole, so it stays until ours is too.
         if is_new || is_final || !list.is_from_server.get() {
-            let count = if is_blank { 0 } else { matches.count() };
             let stories: Vec<_> = matches.stories().take(count.min(list.wanted.get())).collect();
             list.fill(&stories, is_new, matches, archive);
             dom::set_attribute(&list.element, "data-total", &count.to_string());
             dom::set_flag(&list.more, "hidden", count <= list.wanted.get());
-            let status = match (is_blank, is_final, has_failed) {
-                (true, ..) => String::new(),
-                (_, true, _) => tally(count),
-                (.., false) => grouped(count) + " found so far. Loading the rest of the archive…",
-                (.., true) => grouped(count) + " found, but this list is incomplete: part of the archive did not load. Trying again…",
-            };
-            list.status.set_text_content(Some(&status));
             list.watch_more();
+        }
+        let status = match (is_blank, is_final, has_failed) {
+            (true, ..) => Some(String::new()),
+            (_, true, _) => Some(tally(count)),
+            (.., true) => Some(INCOMPLETE.to_owned()),
+            _ if list.is_from_server.get() => None,
+            _ => Some(grouped(count) + " found so far. Loading the rest of the archive…"),
+        };
+        if let Some(status) = status {
+            list.status.set_text_content(Some(&status));
         }
         dom::set_flag(&list.progress, "hidden", is_final);
         if !is_final {
@@ -151,6 +158,16 @@ impl List {
         !self.is_from_server.get() || !dom::address().search_params().has("page")
     }
 
+    fn point_more_at_text(&self) {
+        if !self.is_from_server.get() {
+            dom::set_attribute(
+                &self.more,
+                "href",
+                &(dom::address_with("q", &self.text.borrow()) + "&page=2"),
+            );
+        }
+    }
+
     /// Observing afresh reports the link even if it never left the viewport.
     fn watch_more(&self) {
         self.more_observer.unobserve(&self.more);
@@ -158,7 +175,9 @@ impl List {
     }
 
     fn fill(&self, stories: &[usize], is_new: bool, matches: &Matches, archive: &Archive) {
-        self.is_from_server.set(false);
+        if self.is_from_server.replace(false) {
+            dom::select_all(&dom::element(".results"), "[rel=prev]").for_each(|link| link.remove());
+        }
         let mut ids = self.ids.borrow_mut();
         let is_on_its_card = |(story, id): (&usize, &String)| archive.id(*story) == Some(id);
         let has_only_grown =
@@ -167,7 +186,9 @@ impl List {
             return;
         }
         // Cards that the reader may have scrolled to stay, which keeps their place and focus.
-        let is_at_top = self.take_held().is_some() || is_new || ids.len() <= rows_in_viewport();
+        let is_at_top = self.take_held().is_some()
+            || is_new
+            || (ids.len() <= rows_in_viewport() && self.element.matches(":focus-within") != Ok(true));
         if is_at_top || !has_only_grown {
             observer::forget(&self.watched.take());
             ids.clear();

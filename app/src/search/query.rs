@@ -59,8 +59,7 @@ impl Query {
             let mut from = 0;
             while let Some(offset) = word.find(&folded.as_bytes()[from..]) {
                 let mut new = from + offset..from + offset + word.needle().len();
-                // Marking every "e" would only be noise, so a lone letter is marked once.
-                from = if new.len() == 1 { folded.len() } else { new.start + 1 };
+                from = if is_one_letter(word.needle()) { folded.len() } else { new.start + 1 };
                 let place = places.partition_point(|old| old.end < new.start);
                 while places.get(place).is_some_and(|old| old.start <= new.end) {
                     let old = places.remove(place);
@@ -71,6 +70,12 @@ impl Query {
         }
         places
     }
+}
+
+/// Marking every "e" would only be noise, so a lone letter is marked once. Alphabets such as Latin, Cyrillic and
+/// Arabic take at most two bytes a letter; a longer character is more often a word.
+fn is_one_letter(word: &[u8]) -> bool {
+    matches!(word, [_] | [0xc0..=0xdf, _])
 }
 
 /// One place in a text as written, and in the same text folded.

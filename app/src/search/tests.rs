@@ -80,6 +80,7 @@ fn matches_are_marked_in_the_text_as_written() {
     assert_eq!(marked("cafe", "Le Cafe\u{301}, le CAFÉ"), "Le [Cafe\u{301}], le [CAFÉ]");
     assert_eq!(marked("ana nan", "bananas"), "b[anana]s");
     assert_eq!(marked("e ’s", "Éve’s eel's"), "[É]ve[’s] eel['s]");
+    assert_eq!(marked("е 東", "Её 東東"), "[Е]ё [東東]");
     assert_eq!(marked("하", "한국"), "[한]국");
 }
 

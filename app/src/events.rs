@@ -48,8 +48,6 @@ pub enum Event<'a> {
     },
     /// Results are in the list. `by_scan` says that the index did not yet hold every loaded story.
     Searched {
-        text: &'a str,
-        matches: usize,
         by_scan: bool,
     },
 }

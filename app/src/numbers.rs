@@ -13,6 +13,11 @@ pub fn grouped(number: usize) -> String {
     text
 }
 
+/// `2 stories`.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    [&*grouped(count), " ", if count == 1 { one } else { many }].concat()
+}
+
 #[test]
 fn thousands_are_grouped() {
     assert_eq!([0, 999, 1_000, 1_234_567].map(grouped), ["0", "999", "1,000", "1,234,567"]);

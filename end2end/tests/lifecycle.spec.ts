@@ -29,7 +29,7 @@ test('a tab closed mid-scroll delivers the rest by beacon', async ({ openTab, se
   expect(relay.posts.filter(({ byBeacon }) => byBeacon)).not.toEqual([]);
 });
 
-test('hiding a tab sends what is waiting in one beacon, and showing it again is the same view', async ({ openTab, server, relay }) => {
+test('hiding a tab loses nothing and takes one beacon, and showing it again is the same view', async ({ openTab, server, relay }) => {
   const tab = await openTab('/');
   await run(tab, () => void (window.requestIdleCallback = () => 0));
   await watch(tab);

@@ -134,7 +134,7 @@ async fn execute(cli: Cli) -> anyhow::Result<()> {
             feeds => print_stories(&feeds::read_once(feeds).await?, &mut out)?,
         },
         Command::Model { scenario, json } => model::print(&scenario, json, &mut out)?,
-        Command::Export(data) => stats::export(&data.folder()?, None, &mut out)?,
+        Command::Export(data) => stats::export(&data.folder()?, &mut out)?,
     }
     Ok(out.flush()?)
 }

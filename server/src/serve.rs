@@ -22,7 +22,6 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
     let is_sample = sources.feeds().is_empty();
     let kind = if is_sample { Kind::Sample } else { Kind::Publisher };
     let folder = DataFolder::lock(data.folder()?)?;
-    let store = Store::open(&folder, kind)?;
     let access = stats::Access::new(stats_token, &folder, kind, address)?;
     let stats_link = access.link().to_owned();
 
@@ -34,6 +33,8 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
             .await
             .map(|(feeds, collection)| (Some(feeds), collection))?
     };
+    // After the feeds, so that a mistyped one leaves no empty store for `export` to prefer.
+    let store = Store::open(&folder, kind)?;
     let stories = collection.stories.len();
     let health = feeds.as_ref().map_or_else(Health::default, Feeds::health);
     let config = site::Config { title, is_sample, has_bar: bar || is_sample, naive_share };

@@ -23,7 +23,7 @@ pub use self::archive::Archive;
 pub use self::filter::{Matches, Search};
 pub use self::index::Index;
 pub use self::query::Query;
-use crate::numbers::grouped;
+use crate::numbers::counted;
 
 /// How many results show at first, and how many each further page adds.
 pub const PAGE: usize = 50;
@@ -41,7 +41,6 @@ pub fn LiveSearch() -> impl IntoView {
 pub fn tally(matches: usize) -> String {
     match matches {
         0 => "No story matches".to_owned(),
-        1 => "1 story matches".to_owned(),
-        _ => grouped(matches) + " stories match",
+        _ => counted(matches, "story matches", "stories match"),
     }
 }

@@ -84,12 +84,16 @@ pub fn recognise(known: &[Entry], fresh: &[Entry]) -> Vec<Option<usize>> {
     let [known_keys, fresh_keys] =
         [known, fresh].map(|entries| lone_positions(entries.iter().map(|e| e.key)));
     let by_key = |key: Option<u64>| key.and(fresh_keys[&key]).and(*known_keys.get(&key)?);
-    let mut matches: Vec<_> = fresh.iter().map(|entry| by_key(entry.key)).collect();
+    let is_reused = |position: &usize, entry: &Entry| are_unrelated(&known[*position].story, &entry.story);
+    let mut matches: Vec<_> =
+        fresh.iter().map(|entry| by_key(entry.key).filter(|at| !is_reused(at, entry))).collect();
 
     let mut is_matched = vec![false; known.len()];
     matches.iter().flatten().for_each(|&position| is_matched[position] = true);
     for parts in MATCHING_PARTS {
-        let print = |entry: &Entry| hash(entry.key.unwrap_or(0), &entry.story, parts);
+        // A story that is the same in every part may have a new key, as where guids number the positions.
+        let is_whole = parts.len() == MATCHING_PARTS[0].len();
+        let print = |entry: &Entry| hash(entry.key.filter(|_| !is_whole).unwrap_or(0), &entry.story, parts);
         let mut candidates: HashMap<_, _> = (known.iter().enumerate().rev())
             .filter(|(position, entry)| !is_matched[*position] && is_telling(&entry.story, parts))
             .map(|(position, entry)| (print(entry), position))
@@ -99,6 +103,12 @@ pub fn recognise(known: &[Entry], fresh: &[Entry]) -> Vec<Option<usize>> {
         }
     }
     matches
+}
+
+/// Whether nothing but a key joins them.
+fn are_unrelated(old: &Story, new: &Story) -> bool {
+    let differ_in_date = old.published != new.published || old.published.is_none();
+    old.link != new.link && old.title != new.title && old.summary != new.summary && differ_in_date
 }
 
 fn can_identify(entry: &Entry, parts: &[Part]) -> bool {

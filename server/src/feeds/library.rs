@@ -48,7 +48,7 @@ impl Library {
         for source in sources {
             let labels = match source {
                 Source::Remote(url) => vec![Label::of_url(url)],
-                Source::Local(path) if local::list(path).is_ok() => Vec::new(),
+                Source::Local(path) if local::list(path).is_ok_and(|files| !files.is_empty()) => Vec::new(),
                 Source::Local(path) => (stored.iter().map(Path::new))
                     .filter(|file| file == path || file.parent() == Some(path))
                     .map(Label::of_path)
@@ -83,8 +83,17 @@ impl Library {
                     self.feed(key).tried.clear();
                 }
             }
-            self.has_changed |= keys != before;
+            if keys == before {
+                continue;
+            }
+            self.has_changed = true;
             self.sources[index].1 = keys;
+            // The archive keeps a removed file's stories, so memory need not.
+            for key in before {
+                if !self.sources.iter().any(|(_, keys)| keys.contains(&key)) {
+                    self.feeds.remove(&key);
+                }
+            }
         }
         Ok(())
     }

@@ -12,11 +12,10 @@ use super::selection::Selection;
 use crate::store::{Article, Kind, Snapshot};
 
 /// Writes a data folder's figures for all time. It only reads, so it can run beside a live server.
-/// With no `kind`, it takes the publisher's store if there is one, and else the sample edition's.
-pub fn export(data: &Path, kind: Option<Kind>, out: impl Write) -> anyhow::Result<()> {
+/// It takes the publisher's store if there is one, and else the sample edition's.
+pub fn export(data: &Path, out: impl Write) -> anyhow::Result<()> {
     let path = [Kind::Publisher, Kind::Sample]
         .into_iter()
-        .filter(|candidate| kind.is_none_or(|kind| kind == *candidate))
         .map(|kind| kind.path_in(data))
         .find(|path| path.exists())
         .with_context(|| {

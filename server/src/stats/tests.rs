@@ -158,11 +158,11 @@ async fn a_title_stays_text_in_the_page_and_in_a_spreadsheet() {
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("&lt;b&gt;503"));
 
     let mut exported = Vec::new();
-    export(site.folder.path(), None, &mut exported).unwrap();
+    export(site.folder.path(), &mut exported).unwrap();
     let exported = String::from_utf8(exported).unwrap();
     assert_eq!(exported.lines().nth(1), Some(r#"a,"'=SUM(1,""2"")<script>",2,0,0,1,0.0000,0.5000"#));
     assert_eq!(read(&site, "/stats.csv").await, format!("\u{feff}{exported}"));
-    let missing = export(site.folder.path(), Some(Kind::Sample), Vec::new()).unwrap_err();
+    let missing = export(&site.folder.path().join("elsewhere"), Vec::new()).unwrap_err();
     assert!(missing.to_string().contains("no figures"));
 }
 

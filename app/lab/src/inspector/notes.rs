@@ -99,7 +99,7 @@ impl Notes {
             Event::Indexing { indexed, loaded, total } => {
                 self.index = Some(Progress { indexed, loaded, total })
             }
-            Event::Searched { by_scan, .. } => {
+            Event::Searched { by_scan } => {
                 self.searched_by_scan = Some(by_scan);
                 self.cards.are_stale = true;
                 if self.viewport.motion() == Motion::Held {

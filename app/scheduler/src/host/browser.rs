@@ -80,8 +80,8 @@ const FLUSH: u32 = 9;
 /// Alarms are numbered upwards from here, and only the newest counts.
 const ALARMS: u32 = 10;
 
-/// `setTimeout` fires at once past this.
-const LONGEST_TIMER: f64 = i32::MAX as f64;
+/// A replaced alarm is ignored, not cancelled, so none may linger. One that comes early is set again.
+const LONGEST_TIMER: f64 = 10_000.0;
 
 struct Browser {
     apis: NativeApis,

@@ -115,7 +115,7 @@ fn end(search: Search) -> bool {
             list::show(text, matches, archive, download::has_failed());
             if !matches.query.is_blank() {
                 let by_scan = index.stories() < matches.among;
-                events::report(Event::Searched { text, matches: matches.count(), by_scan });
+                events::report(Event::Searched { by_scan });
             }
             matches.among == archive.stories()
         })

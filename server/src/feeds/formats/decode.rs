@@ -1,7 +1,7 @@
 //! Bytes to text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_8};
 use quick_xml::Reader;
 use quick_xml::encoding::detect_encoding;
 use quick_xml::events::Event;
@@ -13,6 +13,10 @@ pub fn text(bytes: Vec<u8>, charset: Option<&str>) -> String {
         detect_encoding(&bytes).map(|found| found.encoding()).filter(|found| *found != UTF_8)
     {
         return utf_16.decode(&bytes).0.into_owned();
+    }
+    // Its bytes are all ASCII, so they would pass for UTF-8.
+    if declared(&bytes) == Some(ISO_2022_JP) {
+        return ISO_2022_JP.decode(&bytes).0.into_owned();
     }
     String::from_utf8(bytes).unwrap_or_else(|error| {
         let bytes = error.as_bytes();

@@ -1,11 +1,13 @@
 //! What every format says about a feed and its items, and the rules that make stories of it.
 
+use std::sync::Arc;
+
 use chrono::{DateTime, Utc};
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Document, Entry};
-use crate::feeds::text::{MAX_URL_BYTES, Text, first_image, line, web_url, with_base};
+use crate::feeds::text::{MAX_URL_BYTES, Text, can_be_base, first_image, line, web_url, with_base};
 use crate::story::{Body, SUMMARY_CHARS, Story};
 
 /// The longest section, byline or name of a feed, in characters.
@@ -35,7 +37,7 @@ pub struct Item {
     pub link: Option<String>,
     pub picture: Option<String>,
     /// The `xml:base` in force at the item's body.
-    pub base: Option<Box<Url>>,
+    pub base: Option<Arc<Url>>,
 }
 
 /// What items take from their feed.
@@ -73,7 +75,7 @@ impl Item {
         let outer_base = self.base.as_deref().or(feed.base.as_ref());
         let permalink = || self.guid.as_deref().and_then(|guid| web_url(guid, None));
         let link = self.link.as_deref().and_then(|link| web_url(link, outer_base)).or_else(permalink);
-        let base = self.base.as_deref().or(link.as_ref()).or(outer_base);
+        let base = self.base.as_deref().or(link.as_ref()).or(outer_base).filter(|base| can_be_base(base));
 
         let texts = || [&self.summary, &self.body].into_iter().flatten();
         let summary =

@@ -3,6 +3,8 @@
 //! `feed-rs` refuses a whole document for one bare ampersand or unknown type, skips the older dialects' names,
 //! and takes kilobytes for each item. So it is given small, clean batches that hold only the fields we use.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use quick_xml::escape::{escape, minimal_escape};
 use quick_xml::events::BytesStart;
@@ -37,12 +39,14 @@ const NAMESPACES: [(&str, &str); 8] = [
 pub struct Extras {
     /// RSS 1.0's name for a guid.
     pub about: Option<String>,
-    pub base: Option<Url>,
+    pub base: Option<Arc<Url>>,
     pub language: Option<String>,
     /// The widest picture, and its width.
     pub picture: Option<(u32, String)>,
-    /// A video's, an episode's or a paper's description.
+    /// An episode's or a paper's description.
     pub caption: Option<String>,
+    /// A video's description, or only a photograph's credit.
+    pub media_caption: Option<String>,
     /// From other vocabularies, for an item with none in its own.
     pub other_title: Option<String>,
     pub other_link: Option<String>,
@@ -164,7 +168,11 @@ impl<F: FnMut(&str, Vec<Extras>) -> anyhow::Result<()>> Mender<'_, F> {
                 extras.picture.get_or_insert_with(|| (0, text.into()));
                 return Ok(());
             }
-            ("dc" | "media", "description") | ("itunes", "summary") => {
+            ("media", "description") => {
+                extras.media_caption.get_or_insert_with(|| text.into());
+                return Ok(());
+            }
+            ("dc", "description") | ("itunes", "summary") => {
                 extras.caption.get_or_insert_with(|| text.into());
                 return Ok(());
             }
@@ -196,9 +204,9 @@ impl<F: FnMut(&str, Vec<Extras>) -> anyhow::Result<()>> Mender<'_, F> {
     /// Takes up the prefixes, base and language that `element` sets for what it holds.
     fn enter(&mut self, element: &BytesStart, extras: &mut Extras) {
         self.learn_prefixes(element);
-        let outer = extras.base.as_ref().or(self.address);
+        let outer = extras.base.as_deref().or(self.address);
         if let Some(base) = attribute(element, "xml:base").and_then(|base| web_url(&base, outer)) {
-            extras.base = Some(base);
+            extras.base = Some(Arc::new(base));
         }
         extras.language = attribute(element, "xml:lang").or(extras.language.take());
     }

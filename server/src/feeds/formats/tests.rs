@@ -135,6 +135,7 @@ fn the_same_feed_saved_another_way_gives_the_same_stories() {
     for bytes in [
         encoding_rs::KOI8_R.encode(&declared).0.into_owned(),
         encoding_rs::WINDOWS_1251.encode(&bare).0.into_owned(),
+        encoding_rs::ISO_2022_JP.encode(&declared.replace("koi8-r", "iso-2022-jp")).0.into_owned(),
         with_mark.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         with_mark.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         declared.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -200,4 +201,21 @@ fn deep_nesting_is_refused() {
         assert!(error(&rss(&element.repeat(100_000))).contains("nested more than"), "{element}");
     }
     assert!(error(&format!(r#"{{"items": [{{"tags": {}"#, "[".repeat(100_000))).contains("recursion limit"));
+}
+
+#[test]
+fn a_media_caption_is_the_summary_only_of_an_item_with_no_body() {
+    let media =
+        r#"<media:content url="a.jpg"><media:description>Caption</media:description></media:content>"#;
+    let group = "<media:group><media:description>Caption</media:description></media:group>";
+    assert_eq!(stories(rss(&format!("{media}<content:encoded>Body</content:encoded>")))[0].summary, "Body");
+    assert_eq!(stories(rss(group))[0].summary, "Caption");
+}
+
+#[test]
+fn bases_cannot_pile_up_into_long_links() {
+    let bases = format!(r#"<channel xml:base="{}/"/>"#, "a".repeat(400)).repeat(50);
+    let item = "<item><title>T</title><link>x</link><description>&lt;p>Text</description></item>";
+    let story = &stories(format!(r#"<rss xml:base="https://a.example/">{bases}{item}</rss>"#))[0];
+    assert_eq!((&story.link, &story.body), (&None, &crate::story::Body::Html("<p>Text".into())));
 }

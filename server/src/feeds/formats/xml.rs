@@ -44,10 +44,11 @@ pub fn parse(source: &str, address: Option<&Url>) -> anyhow::Result<Feed> {
 fn item(entry: model::Entry, extras: Extras, is_atom: bool) -> Item {
     let label = |label| if is_atom { Text::Plain(label) } else { Text::Loose(label) };
     let mut categories = entry.categories.into_iter().map(|category| category.label.unwrap_or(category.term));
+    let other_summary = extras.caption.or(extras.media_caption.filter(|_| entry.content.is_none()));
     Item {
         guid: Some(entry.id).filter(|id| !id.trim().is_empty()).or(extras.about),
         title: entry.title.map(|title| text(title, is_atom)).or(extras.other_title.map(Text::Loose)),
-        summary: entry.summary.map(|summary| text(summary, is_atom)).or(extras.caption.map(caption)),
+        summary: entry.summary.map(|summary| text(summary, is_atom)).or(other_summary.map(caption)),
         body: entry.content.and_then(|content| {
             Some(if content.content_type.subty() == "html" { Text::Html } else { Text::Plain }(content.body?))
         }),
@@ -57,7 +58,7 @@ fn item(entry: model::Entry, extras: Extras, is_atom: bool) -> Item {
         language: extras.language,
         link: link(&entry.links, "alternate").or(extras.other_link),
         picture: extras.picture.map(|(_, url)| url),
-        base: extras.base.map(Box::new),
+        base: extras.base,
     }
 }
 

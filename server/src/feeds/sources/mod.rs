@@ -6,7 +6,7 @@ pub mod remote;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use url::Url;
+use url::{Position, Url};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::formats::without_secrets;
@@ -60,9 +60,18 @@ impl Label {
 
     pub fn of_url(url: &Url) -> Self {
         let query = if url.query().is_some() { "?…" } else { "" };
+        // A new password is not a new source.
+        let address = [url.scheme(), "://", &url[Position::BeforeHost..]].concat();
         Self {
-            key: format!("url:{:032x}", xxh3_128(url.as_str().as_bytes())),
+            key: format!("url:{:032x}", xxh3_128(address.as_bytes())),
             name: format!("{}{query}", without_secrets(url.clone())),
         }
     }
+}
+
+#[test]
+fn a_source_is_known_by_its_address_without_its_credentials() {
+    let key = |url| Label::of_url(&Url::parse(url).unwrap()).key;
+    assert_eq!(key("https://desk:old@a.example/feed?a"), key("https://a.example/feed?a"));
+    assert_ne!(key("https://a.example/feed?a"), key("https://a.example/feed?b"));
 }

@@ -81,6 +81,16 @@ async fn a_broken_or_missing_file_keeps_its_stories_whole_but_cannot_start_witho
 }
 
 #[tokio::test]
+async fn an_emptied_folder_keeps_its_stories_across_a_restart() {
+    let (folder, data) = (tempdir().unwrap(), tempdir().unwrap());
+    let sources = [folder.path().display().to_string()];
+    let file = put(&folder, "a.rss", &feed(&[("1", "First")]));
+    restart(&sources, data.path()).await;
+    fs::remove_file(file).unwrap();
+    assert_eq!(titles(&restart(&sources, data.path()).await.0), ["First"]);
+}
+
+#[tokio::test]
 async fn new_edited_and_removed_files_are_published() {
     let (folder, data) = (tempdir().unwrap(), tempdir().unwrap());
     put(&folder, "a.rss", &feed(&[("1", "First")]));

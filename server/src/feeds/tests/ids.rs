@@ -62,6 +62,23 @@ fn feeds_that_look_alike_share_an_id_only_for_the_same_story() {
 }
 
 #[test]
+fn guids_that_number_the_positions_neither_overwrite_nor_double_a_story() {
+    let (mut shelf, mut ids) = (Shelf::default(), Ids::default());
+    let mut given = BTreeMap::new();
+    for newest in 1..5 {
+        let items = [(1, newest), (2, newest - 1)].map(|(guid, n)| {
+            let link = format!("<link>https://a.example/{n}</link>");
+            format!("<guid>{guid}</guid><title>{n}</title><description>Text {n}</description>{link}")
+        });
+        merge(&mut shelf, &mut ids, &rss(&items.each_ref().map(String::as_str)));
+        for story in shelf.entries.iter().map(|entry| &entry.story) {
+            assert_eq!(&story.id, given.entry(story.title.clone()).or_insert(story.id.clone()));
+        }
+    }
+    assert_eq!(titles(&collect([&shelf].into_iter(), 9)), ["4", "3", "2", "1", "0"]);
+}
+
+#[test]
 fn past_the_limit_the_oldest_are_left_out() {
     let items =
         ["2021", "2023", "2020", "2022"].map(|y| format!("<title>{y}</title><pubDate>{y}-01-01</pubDate>"));

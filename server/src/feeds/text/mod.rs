@@ -13,6 +13,7 @@ pub use html::{decode_entity, first_image};
 /// A headline is cut here, in characters.
 const TITLE_CHARS: usize = 500;
 pub const MAX_URL_BYTES: usize = 2_048;
+const MAX_BASE_BYTES: usize = 512;
 
 /// Text as a feed gave it.
 #[derive(Debug)]
@@ -67,7 +68,13 @@ pub fn web_url(address: &str, base: Option<&Url>) -> Option<Url> {
     if address.trim().is_empty() || address.len() > MAX_URL_BYTES {
         return None;
     }
-    Url::options().base_url(base).parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    let url = Url::options().base_url(base.filter(|base| can_be_base(base))).parse(address).ok()?;
+    (matches!(url.scheme(), "http" | "https") && url.as_str().len() <= MAX_URL_BYTES).then_some(url)
+}
+
+/// Every relative link repeats its base, so a long one would let a small feed fill the memory.
+pub fn can_be_base(url: &Url) -> bool {
+    url.as_str().len() <= MAX_BASE_BYTES
 }
 
 fn escape_lone_tags(source: &str) -> String {

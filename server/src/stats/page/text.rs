@@ -15,7 +15,7 @@ pub fn number(number: u64) -> String {
 }
 
 pub fn counted(count: u64, one: &str, many: &str) -> String {
-    format!("{} {}", number(count), if count == 1 { one } else { many })
+    idlewire_app::numbers::counted(count as usize, one, many)
 }
 
 pub fn percent(rate: Rate) -> AnyView {

@@ -10,7 +10,7 @@ mod scoreboard;
 use std::time::Duration;
 
 use idlewire_app::dom;
-use idlewire_app::numbers::grouped;
+use idlewire_app::numbers::{counted, grouped};
 use idlewire_scheduler::now;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -79,8 +79,4 @@ fn duration(time: f64) -> String {
     } else {
         grouped(time.round() as usize) + " ms"
     }
-}
-
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }

@@ -108,7 +108,8 @@ pub fn recognise(known: &[Entry], fresh: &[Entry]) -> Vec<Option<usize>> {
 /// Whether nothing but a key joins them.
 fn are_unrelated(old: &Story, new: &Story) -> bool {
     let differ_in_date = old.published != new.published || old.published.is_none();
-    old.link != new.link && old.title != new.title && old.summary != new.summary && differ_in_date
+    let differ_in_link = matches!((&old.link, &new.link), (Some(old), Some(new)) if old != new);
+    differ_in_link && old.title != new.title && old.summary != new.summary && differ_in_date
 }
 
 fn can_identify(entry: &Entry, parts: &[Part]) -> bool {

@@ -70,6 +70,8 @@ async function install(half: number): Promise<void> {
   addEventListener('error', ({ message }) => record.errors.push(message));
   addEventListener('unhandledrejection', ({ reason }) => record.errors.push(String(reason)));
   Object.assign(window, { witness: record });
+  // Or a scroll could begin before the top of the page had been measured.
+  await record.frames(0);
 }
 
 /** Starts the record, once the page is hydrated. */

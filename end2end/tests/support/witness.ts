@@ -49,8 +49,9 @@ async function install(half: number): Promise<void> {
   };
 
   function frame(): void {
-    if (motion.left-- > 0) scrollBy(0, motion.step);
-    else motion.done();
+    // The first frame only measures, or a scroll could pass the top of the page unrecorded.
+    if (since && motion.left-- > 0) scrollBy(0, motion.step);
+    else if (since) motion.done();
     const [stays, now] = [record.views.at(-1)!, performance.now()];
     const cards = [...document.querySelectorAll<HTMLElement>('[data-article-id]')];
     record.onScreen = cards.filter(isOnScreen).map((card) => card.dataset.articleId!);
@@ -70,8 +71,6 @@ async function install(half: number): Promise<void> {
   addEventListener('error', ({ message }) => record.errors.push(message));
   addEventListener('unhandledrejection', ({ reason }) => record.errors.push(String(reason)));
   Object.assign(window, { witness: record });
-  // Or a scroll could begin before the top of the page had been measured.
-  await record.frames(0);
 }
 
 /** Starts the record, once the page is hydrated. */

@@ -40,3 +40,9 @@ pub struct Collection {
     /// Newest first. Undated stories come last, and ties keep their feed's order.
     pub stories: Vec<Arc<Story>>,
 }
+
+/// A story's id: the low 60 of `bits`, as 12 characters of base 32.
+pub fn id_from(bits: u64) -> String {
+    const DIGITS: &[u8; 32] = b"abcdefghijklmnopqrstuvwxyz234567";
+    (0..12).map(|place| char::from(DIGITS[(bits >> (5 * place)) as usize % 32])).collect()
+}

@@ -7,9 +7,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::formats::Entry;
-use crate::story::Story;
-
-const ID_CHARS: usize = 12;
+use crate::story::{Story, id_from};
 
 /// The parts of a story by which items that share a key, or have none, are told apart.
 #[derive(Clone, Copy)]
@@ -42,7 +40,7 @@ impl Ids {
     pub fn give(&mut self, mut seed: u64, story: &Story) -> String {
         let likeness = likeness(story);
         loop {
-            let id = base32(seed);
+            let id = id_from(seed);
             match self.0.entry(xxh3_64(id.as_bytes())) {
                 Occupied(taken) if *taken.get() != likeness => {}
                 Occupied(_) => return id,
@@ -146,9 +144,4 @@ fn hash(seed: u64, story: &Story, parts: &[Part]) -> u64 {
         };
         xxh3_64_with_seed(bytes, seed)
     })
-}
-
-fn base32(bits: u64) -> String {
-    const DIGITS: &[u8; 32] = b"abcdefghijklmnopqrstuvwxyz234567";
-    (0..ID_CHARS).map(|place| char::from(DIGITS[(bits >> (5 * place)) as usize % 32])).collect()
 }

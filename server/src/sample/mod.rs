@@ -14,7 +14,7 @@ use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::feeds::MAX_STORIES;
-use crate::story::{Body, Collection, Story};
+use crate::story::{Body, Collection, Story, id_from};
 use desk::{Deck, Desk};
 pub use pictures::picture;
 use template::Lexicon;
@@ -61,7 +61,7 @@ pub fn collection(count: usize) -> Collection {
         };
         let draft = desk.write(&lexicon, &mut rng, |title| headlines.insert(id_bits(title)));
         stories.push(Arc::new(Story {
-            id: base32(id_bits(&draft.title)),
+            id: id_from(id_bits(&draft.title)),
             title: draft.title,
             summary: draft.summary,
             section: desk.section.to_owned(),
@@ -80,9 +80,4 @@ pub fn collection(count: usize) -> Collection {
 /// The 60 bits of an id. They come from the headline, so one set keeps both distinct.
 fn id_bits(title: &str) -> u64 {
     xxh3_64(title.as_bytes()) >> 4
-}
-
-fn base32(bits: u64) -> String {
-    const DIGITS: &[u8; 32] = b"abcdefghijklmnopqrstuvwxyz234567";
-    (0..12).map(|place| char::from(DIGITS[(bits >> (5 * place)) as usize % 32])).collect()
 }

@@ -17,7 +17,7 @@ fn main() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let is_release = env::var("PROFILE")? == "release";
-    for input in ["app", "frontend", "style", ".cargo", "Cargo.toml", "Cargo.lock"] {
+    for input in ["app", "crates/scheduler", "frontend", "style", ".cargo", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed=../{input}");
     }
 

@@ -3,12 +3,17 @@ import type { Locator, Page } from '@playwright/test';
 import { expect, expectAccessible, test } from './fixtures.ts';
 import { type Server, TOKEN } from './support/server.ts';
 
+type Posted = Partial<Record<'ids' | 'viewable' | 'reads', string[]>> & Record<string, unknown>;
+
 const times = (count: number, id: string): string[] => Array<string>(count).fill(id);
 const headlines = (page: Page): Locator => page.locator('[data-story] th');
 const total = (page: Page, name: string): Locator => page.locator(`dt:text-is("${name}") + dd`);
 const nextRefresh = (page: Page): Promise<unknown> => page.waitForEvent('requestfinished', (request) => request.url().includes('/stats/live'));
 
-async function post(server: Server, batch: object): Promise<void> {
+/** An id counts once in a batch, so its repeats go first, in batches of their own. */
+async function post(server: Server, batch: Posted): Promise<void> {
+  const [ids, viewable, reads] = [batch.ids, batch.viewable, batch.reads].map((list = []) => list.filter((id, n) => list.indexOf(id) < n));
+  if (ids.length + viewable.length + reads.length > 0) await post(server, { ids, viewable, reads });
   const answer = await fetch(`${server.url}/i`, { method: 'POST', headers: { connection: 'close' }, body: JSON.stringify(batch) });
   expect(answer.status).toBe(204);
 }

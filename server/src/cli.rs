@@ -9,6 +9,8 @@ use chrono::SecondsFormat;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 
+use crate::log::Log;
+use crate::store::{DataFolder, backup};
 use crate::story::Collection;
 use crate::{feeds, model, sample, serve, stats};
 
@@ -36,6 +38,16 @@ enum Command {
     },
     /// Print the figures of each story as CSV
     Export(Data),
+    /// Copy the data folder, also beside a running server; `--data DEST` serves the copy
+    Backup {
+        /// A new or empty folder
+        #[arg(value_name = "DEST")]
+        destination: PathBuf,
+        #[command(flatten)]
+        data: Data,
+    },
+    /// Print the stats token that the server made
+    Token(Data),
 }
 
 #[derive(Args)]
@@ -54,7 +66,7 @@ pub struct ServeOptions {
     #[arg(long, value_name = "SECONDS", env = "IDLEWIRE_REFRESH", default_value_t = 300)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub refresh: u32,
-    /// What /stats asks for [default: made at first start, and printed as a link]
+    /// What /stats asks for [default: made at first start; see the token command]
     #[arg(long, value_name = "TEXT", env = "IDLEWIRE_STATS_TOKEN", hide_env_values = true)]
     pub stats_token: Option<String>,
     /// The share of page views that get naive mode, for /stats to compare with the rest
@@ -71,10 +83,10 @@ pub struct Sources {
     #[arg(long, value_name = "FILE|FOLDER|URL", env = "IDLEWIRE_FEED", hide_env_values = true)]
     #[arg(value_delimiter = '\n', num_args = 1..)]
     feed: Vec<String>,
-    /// How many stories the sample edition has
-    #[arg(long, value_name = "N", env = "IDLEWIRE_SAMPLE", default_value_t = sample::DEFAULT_STORIES)]
+    /// How many stories the sample edition has [default: 10000]
+    #[arg(long, value_name = "N", env = "IDLEWIRE_SAMPLE")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=feeds::MAX_STORIES as u64))]
-    pub sample: usize,
+    sample: Option<usize>,
 }
 
 #[derive(Args)]
@@ -85,6 +97,16 @@ pub struct Data {
 }
 
 impl Sources {
+    pub fn sample(&self) -> Collection {
+        sample::collection(self.sample.unwrap_or(sample::DEFAULT_STORIES))
+    }
+
+    /// The feeds to serve from `folder`. A backup has its own, unless it is given others or a sample.
+    pub fn feeds_for(&self, folder: &DataFolder) -> anyhow::Result<Vec<String>> {
+        let given = self.feeds();
+        if given.is_empty() && self.sample.is_none() { backup::feeds(folder) } else { Ok(given) }
+    }
+
     /// None means the sample edition.
     pub fn feeds(&self) -> Vec<String> {
         // A variable may be empty, or end with a new line. An empty `--feed` is a mistake, and stays an error.
@@ -120,21 +142,21 @@ pub fn run() -> ExitCode {
 
 #[tokio::main]
 async fn execute(cli: Cli) -> anyhow::Result<()> {
-    // A log that cannot be written must not stop the thread that writes it.
-    let log = tracing_subscriber::fmt().with_target(false).log_internal_errors(false);
     let Some(command) = cli.command else {
-        log.with_writer(|| crate::log::Writer).init();
+        let _log = Log::start();
         return serve::serve(cli.serve).await;
     };
-    log.with_writer(io::stderr).init();
+    tracing_subscriber::fmt().with_target(false).log_internal_errors(false).with_writer(io::stderr).init();
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     match command {
         Command::Stories(sources) => match &sources.feeds()[..] {
-            [] => print_stories(&sample::collection(sources.sample), &mut out)?,
+            [] => print_stories(&sources.sample(), &mut out)?,
             feeds => print_stories(&feeds::read_once(feeds).await?, &mut out)?,
         },
         Command::Model { scenario, json } => model::print(&scenario, json, &mut out)?,
         Command::Export(data) => stats::export(&data.folder()?, &mut out)?,
+        Command::Backup { destination, data } => backup::write(&data.folder()?, &destination)?,
+        Command::Token(data) => writeln!(out, "{}", stats::token(&data.folder()?)?)?,
     }
     Ok(out.flush()?)
 }

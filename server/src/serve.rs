@@ -1,5 +1,6 @@
 //! Starts the server's parts, joins them and stops them.
 
+use std::io::IsTerminal;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,8 +11,8 @@ use tokio::net::TcpListener;
 use crate::cli::ServeOptions;
 use crate::feeds::{Feeds, Health};
 use crate::site::{self, Site};
-use crate::store::{DataFolder, Kind, Store};
-use crate::{http, ingest, model, sample, stats};
+use crate::store::{DataFolder, Kind, Store, backup};
+use crate::{http, ingest, model, stats};
 
 pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
     let ServeOptions { addr, sources, data, title, refresh, stats_token, naive_share, bar } = options;
@@ -19,19 +20,22 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
         .with_context(|| format!("cannot listen on {addr} (choose another HOST:PORT with --addr)"))?;
     let address = listener.local_addr()?;
 
-    let is_sample = sources.feeds().is_empty();
-    let kind = if is_sample { Kind::Sample } else { Kind::Publisher };
     let folder = DataFolder::lock(data.folder()?)?;
+    let feed_list = sources.feeds_for(&folder)?;
+    let is_sample = feed_list.is_empty();
+    let kind = if is_sample { Kind::Sample } else { Kind::Publisher };
     let access = stats::Access::new(stats_token, &folder, kind, address)?;
-    let stats_link = access.link().to_owned();
+    let stats_link = access.directions(std::io::stdout().is_terminal());
 
     std::thread::spawn(site::assets::compress_ahead);
     let (feeds, collection) = if is_sample {
-        (None, sample::collection(sources.sample))
+        (None, sources.sample())
     } else {
-        Feeds::open(&sources.feeds(), folder.path())
-            .await
-            .map(|(feeds, collection)| (Some(feeds), collection))?
+        let (feeds, collection) = Feeds::open(&feed_list, folder.path()).await?;
+        if let Err(error) = backup::remember_feeds(&folder, &feed_list) {
+            tracing::warn!("{error:#}");
+        }
+        (Some(feeds), collection)
     };
     // After the feeds, so that a mistyped one leaves no empty store for `export` to prefer.
     let store = Store::open(&folder, kind)?;

@@ -63,6 +63,14 @@ impl Site {
         send(&router, request.body(body.into()).unwrap()).await
     }
 
+    /// Posts batches until each story has been in `field` so many times.
+    pub async fn count(&self, field: &str, times: &[(&str, usize)]) {
+        for turn in 0..times.iter().map(|(_, times)| *times).max().unwrap_or(0) {
+            let ids = Vec::from_iter(times.iter().filter(|(_, times)| turn < *times).map(|(id, _)| id));
+            assert_eq!(self.post(&[], serde_json::json!({ field: ids }).to_string()).await.status(), 204);
+        }
+    }
+
     /// The number of batches, and the sum of every story's counts.
     pub async fn totals(&self) -> (u64, Counts) {
         let figures = self.store.read(|snapshot| snapshot.figures(Range::All)).await.unwrap();

@@ -81,7 +81,7 @@ async fn the_limits_hold_to_the_byte_and_to_the_id() {
     let ids = vec!["a"; MAX_IDS];
     assert_eq!(site.post(&[], json!({ "ids": ids }).to_string()).await.status(), 204);
     assert_eq!(site.post(&[], json!({ "ids": ids, "reads": ["a"] }).to_string()).await.status(), 413);
-    assert_eq!(site.totals().await.1.impressions, 1 + MAX_IDS as u64);
+    assert_eq!(site.totals().await.1.impressions, 2);
 }
 
 #[tokio::test]

@@ -1,9 +1,8 @@
 //! Who may see the figures.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr};
 use std::path::Path;
+use std::{fs, io};
 
 use anyhow::{Context, ensure};
 use axum::http::header::{AUTHORIZATION, COOKIE, FORWARDED, HOST};
@@ -25,6 +24,8 @@ pub struct Access {
     /// Whether a request from this machine needs no token.
     open_here: bool,
     link: String,
+    /// What a link needs to be let in, if the token is this server's own making.
+    query: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -49,7 +50,7 @@ impl Access {
         let is_given = given.is_some();
         let token = match given {
             Some(token) => token,
-            None => kept_token(&folder.path().join(TOKEN_FILE))?,
+            None => kept_token(folder.path())?.map_or_else(|| make_token(folder), Ok)?,
         };
         ensure!(
             !token.trim().is_empty(),
@@ -62,16 +63,19 @@ impl Access {
         } else {
             address.to_string()
         };
-        // Whoever gave a token has it already, so it stays out of the log.
-        let query = if open_here || is_given { String::new() } else { format!("?token={encoded}") };
+        let query = (!open_here && !is_given).then(|| format!("?token={encoded}"));
         // Cookies ignore ports, so two servers on one host need names of their own.
         let cookie = format!("idlewire-stats-{:04x}={encoded}", xxh3_64(token.as_bytes()) as u16);
-        Ok(Self { token, cookie, open_here, link: format!("http://{host}/stats{query}") })
+        Ok(Self { token, cookie, open_here, link: format!("http://{host}/stats"), query })
     }
 
-    /// The link to print at start-up.
-    pub fn link(&self) -> &str {
-        &self.link
+    /// Where the figures are. Only a terminal is shown the token, since a log is kept and passed on.
+    pub fn directions(&self, is_terminal: bool) -> String {
+        match &self.query {
+            Some(query) if is_terminal => format!("{}{query}", self.link),
+            Some(_) => format!("{} (`idlewire token` prints the token)", self.link),
+            None => self.link.clone(),
+        }
     }
 
     pub(super) fn judge(&self, uri: &Uri, headers: &HeaderMap) -> Verdict {
@@ -120,20 +124,29 @@ fn is_from_this_machine(headers: &HeaderMap) -> bool {
     !is_proxied && texts(headers, HOST).next().is_some_and(|host| host.parse().is_ok_and(is_loopback))
 }
 
-fn kept_token(path: &Path) -> anyhow::Result<String> {
-    match fs::read_to_string(path) {
-        Ok(token) if !token.trim().is_empty() => Ok(token.trim().to_owned()),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
-        _ => make_token(path),
-    }
-    .with_context(|| format!("cannot keep the stats token in {}", path.display()))
+/// The token that a server made in the folder `data`.
+pub fn token(data: &Path) -> anyhow::Result<String> {
+    kept_token(data)?.with_context(|| {
+        format!(
+            "there is no stats token in {}; a server makes one at its first start, unless it is given --stats-token",
+            data.display()
+        )
+    })
 }
 
-fn make_token(path: &Path) -> anyhow::Result<String> {
+fn kept_token(data: &Path) -> anyhow::Result<Option<String>> {
+    let path = data.join(TOKEN_FILE);
+    match fs::read_to_string(&path) {
+        Ok(token) => Ok(Some(token.trim().to_owned()).filter(|token| !token.is_empty())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => {
+            Err(error).with_context(|| format!("cannot read the stats token in {}", path.display()))
+        }
+    }
+}
+
+fn make_token(folder: &DataFolder) -> anyhow::Result<String> {
     let token = format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?);
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(true).open(path)?.write_all(token.as_bytes())?;
+    folder.write_private(TOKEN_FILE, &token)?;
     Ok(token)
 }

@@ -19,8 +19,8 @@ use axum::middleware::{self, Next};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use axum::routing::get;
 
-pub use self::access::Access;
 use self::access::Verdict;
+pub use self::access::{Access, token};
 pub use self::export::export;
 use self::report::Report;
 use self::selection::Selection;
@@ -42,6 +42,15 @@ pub struct Config {
     /// How each feed is doing now.
     pub sources: Box<dyn Fn() -> Vec<SourceState> + Send + Sync>,
     pub shell: Shell,
+}
+
+impl Config {
+    /// What is wrong with the store or a feed.
+    fn problems(&self) -> Vec<String> {
+        let failing =
+            |source: SourceState| Some(format!("The feed {} is failing: {}", source.name, source.error?));
+        self.store.problems().into_iter().chain((self.sources)().into_iter().filter_map(failing)).collect()
+    }
 }
 
 pub fn router(config: Config) -> Router {
@@ -72,8 +81,14 @@ async fn guard(State(config): State<Arc<Config>>, request: Request, next: Next) 
 }
 
 async fn whole_page(State(config): State<Arc<Config>>, Query(selection): Query<Selection>) -> Answer {
-    let body = page::whole(&report(&config, selection).await?);
-    Ok(Html((config.shell)(TITLE, &body)).into_response())
+    let (status, body) = match report(&config, selection).await {
+        Ok(report) => (StatusCode::OK, page::whole(&report)),
+        Err(error) => {
+            let problems = [vec![error.to_string()], config.problems()].concat();
+            (StatusCode::INTERNAL_SERVER_ERROR, page::unreadable(&problems))
+        }
+    };
+    Ok((status, Html((config.shell)(TITLE, &body))).into_response())
 }
 
 async fn regions(State(config): State<Arc<Config>>, Query(selection): Query<Selection>) -> Answer {
@@ -126,7 +141,6 @@ impl From<anyhow::Error> for Unreadable {
 
 impl IntoResponse for Unreadable {
     fn into_response(self) -> Response {
-        tracing::error!("cannot read the figures: {:#}", self.0);
-        (StatusCode::INTERNAL_SERVER_ERROR, "the figures cannot be read; the log says why\n").into_response()
+        (StatusCode::INTERNAL_SERVER_ERROR, format!("{:#}\n", self.0)).into_response()
     }
 }

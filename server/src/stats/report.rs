@@ -26,6 +26,7 @@ pub struct Report {
     pub cohorts: Vec<(Group, Mode, Cohort)>,
     pub latest: Vec<(Time, Batch)>,
     pub sources: Vec<SourceState>,
+    pub problems: Vec<String>,
 }
 
 pub struct Row {
@@ -66,6 +67,7 @@ impl Report {
             naive_share: config.naive_share,
             cohorts,
             latest: config.store.latest_batches(),
+            problems: config.problems(),
             sources: (config.sources)(),
         })
     }

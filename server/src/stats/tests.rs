@@ -94,7 +94,7 @@ async fn only_the_sample_edition_on_this_machine_is_open() {
 async fn the_token_is_made_once_and_kept_private() {
     let site = Site::open();
     let made = || access(&site, None, Kind::Publisher, LOOPBACK).unwrap();
-    let link = made().link().replace("http://127.0.0.1:3000", "");
+    let link = made().directions(true).replace("http://127.0.0.1:3000", "");
     assert_eq!(get(&routes(&site, made()), &link, &[]).await.status(), 200);
     #[cfg(unix)]
     {
@@ -122,8 +122,8 @@ async fn the_api_lists_every_story_that_has_a_count() {
 #[tokio::test]
 async fn sorting_by_a_rate_puts_small_samples_last_and_marks_them() {
     let site = Site::open();
-    let ids = [vec!["a"; 200], vec!["b"; 100], vec!["c"]].concat();
-    site.post(&[], json!({ "ids": ids, "reads": ["a", "b", "c"] }).to_string()).await;
+    site.count("ids", &[("a", 200), ("b", 100), ("c", 1)]).await;
+    site.post(&[], r#"{"reads":["a","b","c"]}"#).await;
     assert_eq!(listed(&read(&site, "/stats").await), ["a", "b", "c"]);
     assert_eq!(listed(&read(&site, "/stats?order=ascending").await), ["c", "b", "a"]);
     assert_eq!(listed(&read(&site, "/stats?sort=ctr&order=ascending").await), ["a", "b", "c"]);
@@ -153,7 +153,8 @@ async fn following_the_next_links_shows_each_story_once_and_in_order() {
 async fn a_title_stays_text_in_the_page_and_in_a_spreadsheet() {
     let site = Site::open();
     site.catalogue.store(Arc::new(Catalogue::new(vec![story("a", "=SUM(1,\"2\")<script>")])));
-    site.post(&[], r#"{"ids":["a","a"],"reads":["a"]}"#).await;
+    site.post(&[], r#"{"ids":["a"],"reads":["a"]}"#).await;
+    site.post(&[], r#"{"id":"a"}"#).await;
     let page = read(&site, "/stats").await;
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("&lt;b&gt;503"));
 
@@ -176,4 +177,20 @@ async fn views_that_were_not_assigned_are_shown_apart() {
     let page = read(&site, "/stats").await;
     let (compared, apart) = page.split_once("data-group=\"synthetic\"").unwrap();
     assert!(compared.contains("56\u{a0}ms") && !compared.contains("872") && apart.contains("872\u{a0}ms"));
+}
+
+#[tokio::test]
+async fn a_failing_store_or_feed_is_named_above_the_figures() {
+    let site = Site::open();
+    let top = async || read(&site, "/stats").await.split("stats-totals").next().unwrap().to_owned();
+    let other = rusqlite::Connection::open(Kind::Publisher.path_in(site.folder.path())).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(site.post(&[], r#"{"id":"a"}"#).await.status(), 503);
+    let failing = top().await;
+    assert!(failing.contains("cannot store batches in") && failing.contains("figures.sqlite"), "{failing}");
+    assert!(failing.contains("The feed wire is failing"));
+
+    drop(other);
+    assert_eq!(site.post(&[], r#"{"id":"a"}"#).await.status(), 204);
+    assert!(!top().await.contains("cannot store batches"));
 }

@@ -16,7 +16,7 @@ pub struct Receipt {
     pub seq: u64,
 }
 
-/// A batch that has passed the parser. Storing it drops the ids that name no story.
+/// A batch that has passed the parser. Storing it drops the ids that name no story, or one named before.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Batch {
     pub receipt: Option<Receipt>,
@@ -39,14 +39,21 @@ impl Entry {
     /// Only for an entry that has been stored: until then its ids are a stranger's text.
     pub fn log(&self) {
         match self {
-            Self::Batch(batch, _) => {
-                tracing::info!("impression batch {}", LogFields(batch));
+            Self::Batch(batch, catalogue) => {
+                let first = batch.impressions.first().and_then(|id| catalogue.get(id));
+                let headline = first.map(|story| format!(" headline={}", quoted(&story.title)));
+                tracing::info!("impression batch {}{}", LogFields(batch), headline.unwrap_or_default());
                 batch.reads.iter().for_each(|id| tracing::info!("read id={id}"));
             }
             Self::Prefetch(story) => tracing::info!("prefetch id={}", story.id),
             Self::Titles(_) => {}
         }
     }
+}
+
+/// A JSON string with no `=` in it, so that a feed's text can pass for neither a line nor a field.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('=', "\\u003d")
 }
 
 struct LogFields<'a>(&'a Batch);

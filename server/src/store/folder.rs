@@ -1,10 +1,14 @@
 //! The data folder, which one server at a time may write to.
 
 use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
+
+pub(super) const LOCK_FILE: &str = "lock";
 
 /// A data folder that this process holds until the last clone is dropped.
 #[derive(Clone, Debug)]
@@ -19,10 +23,9 @@ impl DataFolder {
     pub fn lock(path: impl AsRef<Path>) -> anyhow::Result<Self> {
         let path = path.as_ref();
         let shown = path.display();
-        let lock =
-            fs::create_dir_all(path).and_then(|()| File::create(path.join("lock"))).with_context(|| {
-                format!("cannot write to the data folder {shown} (choose another with --data)")
-            })?;
+        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(LOCK_FILE))).with_context(
+            || format!("cannot write to the data folder {shown} (choose another with --data)"),
+        )?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { path: path.to_owned(), _lock: Arc::new(lock) }),
             Err(TryLockError::WouldBlock) => bail!(
@@ -37,6 +40,17 @@ impl DataFolder {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Writes a small file that only this user may read, unless it holds `text` already.
+    pub fn write_private(&self, name: &str, text: &str) -> anyhow::Result<()> {
+        let path = self.path.join(name);
+        if fs::read(&path).is_ok_and(|held| held == text.as_bytes()) {
+            return Ok(());
+        }
+        (File::options().write(true).create(true).truncate(true).mode(0o600).open(&path))
+            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()))
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 }
 

@@ -37,8 +37,10 @@ pub fn minutes(db: &Connection) -> anyhow::Result<HashMap<Time, Tally>> {
 
 /// Rolling up rewrites whole periods, so it waits until the journal is old, or long enough to slow a reader.
 pub fn is_due(db: &Connection, now: Time) -> rusqlite::Result<bool> {
-    db.prepare_cached("SELECT count(*) > ? OR total(length(tally)) > ? OR total(at <= ?) > 0 FROM journal")?
-        .query_one((DUE_ROWS, DUE_BYTES, now - MINUTE), |row| row.get(0))
+    db.prepare_cached(
+        "SELECT count(*) > ? OR total(length(tally)) > ? OR total(at NOT BETWEEN ? AND ?) > 0 FROM journal",
+    )?
+    .query_one((DUE_ROWS, DUE_BYTES, now - MINUTE + 1, now), |row| row.get(0))
 }
 
 /// Moves the journal's counts into their periods. It must run inside a transaction.

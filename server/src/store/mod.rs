@@ -1,17 +1,18 @@
 //! The figures, kept in SQLite.
 //!
 //! ```text
-//! Store -> queue -> writer -> ledger -> receipts + journal -> periods
+//! Store -> queue -> writer -> tables -> receipts + journal -> periods
 //!                                                     \         /
 //!                                                      Snapshot
 //! ```
 
+pub mod backup;
 mod entry;
 mod folder;
 mod journal;
-mod ledger;
 mod snapshot;
 mod stories;
+mod tables;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -32,18 +33,18 @@ use tokio::sync::{Semaphore, oneshot};
 use self::entry::Entry;
 pub use self::entry::{Batch, Receipt};
 pub use self::folder::{DataFolder, Kind};
-use self::ledger::Ledger;
 pub use self::snapshot::{Article, Figures, Series, Snapshot};
+use self::tables::Tables;
 pub use self::tally::{Counts, Key};
 pub use self::time::{Range, Span, Time};
 pub use self::vitals::{COHORT_VIEWS, Cohort, Percentile, cohorts};
-use self::writer::{Job, Latest, Writer};
+use self::writer::{Job, Status, Writer};
 use crate::catalogue::Catalogue;
 use crate::database;
 use crate::story::Story;
 
 /// Add to the end; never edit one that has been released.
-const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql"), include_str!("schema_2.sql")];
 
 /// Each batch rewrites one page of the index of receipts, so pages are small.
 const PAGE_BYTES: u32 = 1_024;
@@ -61,7 +62,7 @@ pub struct Store(Arc<Shared>);
 struct Shared {
     path: Box<Path>,
     jobs: SyncSender<Job>,
-    latest: Latest,
+    status: Status,
     readers: Arc<Semaphore>,
 }
 
@@ -74,36 +75,43 @@ pub enum Unavailable {
 }
 
 impl Store {
+    /// A damaged store is set aside, and counting goes on in a new one.
     pub fn open(folder: &DataFolder, kind: Kind) -> anyhow::Result<Self> {
         let path = kind.path_in(folder.path());
-        let latest = Latest::default();
-        let writer = Writer::new(Ledger::new(open_to_write(&path)?), latest.clone());
-        let syncer = open_to_write(&path)?;
+        let db = match open_to_write(&path) {
+            Err(error) if database::is_damage(&error) => {
+                tracing::error!("{error:#}. {}", set_aside_notice(&database::set_aside(&path)?, &path));
+                open_to_write(&path)?
+            }
+            opened => opened?,
+        };
+        let status = Status::default();
+        let writer = Writer::new(Tables::new(db), &path, status.clone());
         let (jobs, queue) = mpsc::sync_channel(QUEUE);
         let folder = folder.clone();
         thread::Builder::new().name("store".into()).spawn(move || {
-            let closed = writer.run(queue, syncer);
+            let closed = writer.run(&queue);
             // In this order, so that the folder can be locked again as soon as `close` returns.
             drop(folder);
             drop(closed);
         })?;
         let readers = Arc::new(Semaphore::new(READERS));
-        Ok(Self(Arc::new(Shared { path: path.into(), jobs, latest, readers })))
+        Ok(Self(Arc::new(Shared { path: path.into(), jobs, status, readers })))
     }
 
-    /// Resolves once the batch is committed and logged, or is found to be a repeat.
+    /// Resolves once the batch is on the disk, or is found to be a repeat.
     pub async fn record_batch(&self, batch: Batch, catalogue: Arc<Catalogue>) -> Result<(), Unavailable> {
         self.store(Entry::Batch(batch, catalogue)).await
     }
 
-    /// Resolves once the prefetch is committed and logged, unless that is slow or fails:
+    /// Resolves once the prefetch is on the disk, unless that is slow or fails:
     /// the article matters more than its count.
     pub async fn record_prefetch(&self, story: Arc<Story>) {
         let _ = tokio::time::timeout(PREFETCH_WAIT, self.store(Entry::Prefetch(story))).await;
     }
 
-    /// Gives counted stories their headlines in a new edition. It does not wait, and if the store is
-    /// unavailable it is left to the next edition.
+    /// Gives counted stories their headlines in a new edition, and joins those that it has merged. It does
+    /// not wait, and if the store is unavailable it is left to the next edition.
     pub fn retitle(&self, catalogue: Arc<Catalogue>) {
         let _ = self.queue(Entry::Titles(catalogue));
     }
@@ -120,11 +128,20 @@ impl Store {
             read(&Snapshot::open(&path, Utc::now().timestamp())?)
         })
         .await?
+        .map_err(|error| anyhow::anyhow!(failure("read the figures", &self.0.path, &error)))
     }
 
     /// The last few batches stored since the start, newest first, each with its time.
     pub fn latest_batches(&self) -> Vec<(Time, Batch)> {
-        self.0.latest.get()
+        self.0.status.lock().latest.iter().cloned().collect()
+    }
+
+    /// What the operator should know about, each with its remedy.
+    pub fn problems(&self) -> Vec<String> {
+        let path = &self.0.path;
+        let failures = Vec::from_iter(self.0.status.lock().failures.values().cloned());
+        let set_aside = database::set_aside_from(path).map(|aside| set_aside_notice(&aside, path));
+        failures.into_iter().chain(set_aside).collect()
     }
 
     /// Commits what is queued and closes the database. Later entries are refused.
@@ -150,15 +167,35 @@ impl Store {
     }
 }
 
+fn set_aside_notice(aside: &Path, path: &Path) -> String {
+    format!(
+        "The figures were damaged, so counting began afresh and the old file is kept as {}. To have them back, \
+         stop the server and replace {} with a backup's copy, or with what `sqlite3 FILE .recover` saves. \
+         Then move the old file away.",
+        aside.display(),
+        path.display()
+    )
+}
+
+/// Says what could not be done, in which file, and the remedy.
+fn failure(task: &str, path: &Path, error: &anyhow::Error) -> String {
+    let remedy = if database::is_damage(error) {
+        "Stop the server, and replace the file with a backup's copy, or move it away to count afresh."
+    } else {
+        "Check that its disk has room, and that no other program holds it."
+    };
+    format!("cannot {task} in {}: {error:#}. {remedy}", path.display())
+}
+
 fn open_to_write(path: &Path) -> anyhow::Result<Connection> {
     let db = database::open(path, MIGRATIONS, PAGE_BYTES)?;
     // A page would sooner be told to try again than wait behind another program's lock.
     db.busy_timeout(Duration::from_secs(1))?;
-    // NORMAL hands each commit to the system without waiting for the disk; the syncer bounds the lag.
-    db.pragma_update(None, "synchronous", "NORMAL")?;
-    // The syncer never catches up with a busy writer, which restarts the log itself at this many pages.
-    db.pragma_update(None, "wal_autocheckpoint", 65_536)?;
-    db.pragma_update(None, "journal_size_limit", 128 << 20)?;
+    // Each commit waits for the disk itself, and on macOS only `fullfsync` does.
+    db.pragma_update(None, "synchronous", "FULL")?;
+    db.pragma_update(None, "fullfsync", true)?;
+    db.pragma_update(None, "wal_autocheckpoint", 16_384)?;
+    db.pragma_update(None, "journal_size_limit", 32 << 20)?;
     db.set_prepared_statement_cache_capacity(32);
     Ok(db)
 }

@@ -1,5 +1,7 @@
 //! Reads the figures as they stood at one instant.
 
+use std::mem;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::Context;
@@ -9,15 +11,19 @@ use idlewire_app::mode::Mode;
 use rusqlite::Connection;
 
 use super::tally::{self, Counts, Key, Tally};
-use super::time::{Range, Span, Time};
+use super::time::{EARLIEST, Range, Span, Time};
 use super::vitals::{self, Cohort};
-use super::{MIGRATIONS, journal};
+use super::{MIGRATIONS, journal, stories};
 use crate::database;
+
+/// The most bars in a plot of all time. Past it, each stands for several days.
+const MAX_PERIODS: Time = 366;
 
 /// One read transaction. It adds the journal to the periods, so it holds every commit made before it.
 pub struct Snapshot {
     db: Connection,
     journal: HashMap<Time, Tally>,
+    merges: HashMap<Key, Key>,
     now: Time,
 }
 
@@ -42,6 +48,8 @@ pub struct Article {
 #[derive(Debug)]
 pub struct Series {
     pub span: Span,
+    /// The seconds in each period: one `span`, or several.
+    pub step: Time,
     pub start: Time,
     pub periods: Vec<Counts>,
 }
@@ -50,7 +58,7 @@ impl Snapshot {
     pub fn open(path: &Path, now: Time) -> anyhow::Result<Self> {
         let db = database::open_to_read(path, MIGRATIONS)?;
         db.execute_batch("BEGIN")?;
-        Ok(Self { journal: journal::minutes(&db)?, db, now })
+        Ok(Self { journal: journal::minutes(&db)?, merges: stories::merges(&db)?, db, now })
     }
 
     pub fn now(&self) -> Time {
@@ -58,11 +66,10 @@ impl Snapshot {
     }
 
     pub fn figures(&self, range: Range) -> anyhow::Result<Figures> {
-        let (span, since) = range.periods(self.now);
         let last: Option<Key> = self.db.query_one("SELECT max(key) FROM stories", [], |row| row.get(0))?;
         let mut by_key = vec![Counts::default(); last.map_or(0, |key| key as usize + 1)];
         let mut figures = Figures::default();
-        self.each_tally(span, since, |_, batches, packed| {
+        self.each_tally(range.periods(self.now).0, range.times(self.now), |_, batches, packed| {
             figures.batches += batches;
             tally::unpack(packed, |key, counts| {
                 if let Some(sum) = by_key.get_mut(key as usize) {
@@ -70,6 +77,10 @@ impl Snapshot {
                 }
             })
         })?;
+        for (&merged, &into) in &self.merges {
+            let counts = by_key.get_mut(merged as usize).map(mem::take).unwrap_or_default();
+            *by_key.get_mut(into as usize).context("a story was merged into one that is gone")? += counts;
+        }
         figures.stories = (0..).zip(by_key).filter(|(_, counts)| *counts != Counts::default()).collect();
         figures.stories.iter().for_each(|(_, counts)| figures.total += *counts);
         Ok(figures)
@@ -84,20 +95,22 @@ impl Snapshot {
         stories.iter().map(article).collect::<Result<_, _>>().context("cannot read a story's title")
     }
 
-    /// All time is shown by the day, or more finely while the store is young.
+    /// All time is shown by the day, or more finely while the store is young. What was stored under a clock
+    /// that was unset or ahead has no place in it.
     pub fn series(&self, range: Range) -> anyhow::Result<Series> {
         let (span, start) = match range {
             Range::All => self.periods_that_hold_everything()?,
             _ => range.periods(self.now),
         };
-        let index = |at: Time| usize::try_from((at - start).div_euclid(span.seconds())).ok();
+        let step = span.seconds() * ((self.now - start) / span.seconds() / MAX_PERIODS + 1);
+        let index = |at: Time| usize::try_from((at - start).div_euclid(step)).ok();
         let mut periods = vec![Counts::default(); index(self.now).map_or(0, |last| last + 1)];
         for (at, counts) in self.totals(span, start)? {
             if let Some(period) = index(at).and_then(|index| periods.get_mut(index)) {
                 *period += counts;
             }
         }
-        Ok(Series { span, start, periods })
+        Ok(Series { span, step, start, periods })
     }
 
     /// Each story's impressions in the last periods of `series`: all of them, or the last month of days.
@@ -107,8 +120,10 @@ impl Snapshot {
         let index = |at: Time| ((at - since) / span.seconds()) as usize;
         let mut trends = vec![vec![0; index(self.now) + 1]; stories.len()];
         let mut rows: Vec<_> = stories.iter().map(|(key, _)| *key).zip(0_usize..).collect();
+        let row_of = HashMap::from_iter(rows.iter().copied());
+        rows.extend(self.merges.iter().filter_map(|(merged, into)| Some((*merged, *row_of.get(into)?))));
         rows.sort_unstable();
-        self.each_tally(span, since, |at, _, packed| {
+        self.each_tally(span, since..=self.now, |at, _, packed| {
             // A tally is in order of key too, so one pass over both finds the stories.
             let mut rows = &rows[..];
             tally::unpack(packed, |key, counts| {
@@ -128,30 +143,30 @@ impl Snapshot {
     }
 
     pub fn cohort(&self, range: Range, group: Group, mode: Mode) -> anyhow::Result<Cohort> {
-        Ok(vitals::cohort(&self.db, group, mode, range.periods(self.now).1)?)
+        Ok(vitals::cohort(&self.db, group, mode, range.times(self.now))?)
     }
 
-    /// Gives `each` the start, batches and packed tally of every period of `span` from `since` on, and of
+    /// Gives `each` the start, batches and packed tally of every period of `span` that starts in `times`, and of
     /// every such minute of the journal.
     fn each_tally(
         &self,
         span: Span,
-        since: Time,
+        times: RangeInclusive<Time>,
         mut each: impl FnMut(Time, u64, &[u8]) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let mut select = self
-            .db
-            .prepare_cached("SELECT start, batches, tally FROM periods WHERE span = ? AND start >= ?")?;
-        let mut rows = select.query((span.seconds(), since))?;
+        let mut select = self.db.prepare_cached(
+            "SELECT start, batches, tally FROM periods WHERE span = ? AND start BETWEEN ? AND ?",
+        )?;
+        let mut rows = select.query((span.seconds(), times.start(), times.end()))?;
         while let Some(row) = rows.next()? {
             each(row.get(0)?, tally::count(row, 1)?, row.get_ref(2)?.as_blob()?)?;
         }
-        let mut recent = self.journal.iter().filter(|(minute, _)| **minute >= since);
+        let mut recent = self.journal.iter().filter(|(minute, _)| times.contains(minute));
         recent.try_for_each(|(minute, tally)| each(*minute, tally.batches, &tally.pack()))
     }
 
     fn periods_that_hold_everything(&self) -> anyhow::Result<(Span, Time)> {
-        let days = self.totals(Span::Day, Time::MIN)?;
+        let days = self.totals(Span::Day, EARLIEST)?;
         let everything = sum(&days);
         for range in [Range::Hour, Range::Day, Range::Month] {
             let (span, start) = range.periods(self.now);
@@ -163,12 +178,13 @@ impl Snapshot {
         Ok((Span::Day, Span::Day.start(first)))
     }
 
-    /// The site's counts from `since` on: each stored period of `span`, and each minute of the journal.
+    /// The site's counts from `since` until now: each stored period of `span`, and each minute of the journal.
     fn totals(&self, span: Span, since: Time) -> rusqlite::Result<Vec<(Time, Counts)>> {
         let mut select = self.db.prepare_cached(
-            "SELECT start, impressions, viewable, prefetches, reads FROM periods WHERE span = ? AND start >= ?",
+            "SELECT start, impressions, viewable, prefetches, reads FROM periods
+             WHERE span = ? AND start BETWEEN ? AND ?",
         )?;
-        let stored = select.query_map((span.seconds(), since), |row| {
+        let stored = select.query_map((span.seconds(), since, self.now), |row| {
             let count = |column| tally::count(row, column);
             Ok((
                 row.get(0)?,
@@ -180,7 +196,7 @@ impl Snapshot {
                 },
             ))
         })?;
-        let recent = self.journal.iter().filter(|(minute, _)| **minute >= since);
+        let recent = self.journal.iter().filter(|(minute, _)| (since..=self.now).contains(minute));
         stored.chain(recent.map(|(minute, tally)| Ok((*minute, tally.total())))).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Gives each counted story a key, and keeps its title.
+//! Gives each counted story a key, and keeps its title and what it was merged into.
 
 use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension};
@@ -19,13 +19,10 @@ impl Keys {
         id: &str,
         catalogue: &Catalogue,
     ) -> rusqlite::Result<Option<Key>> {
-        if let Some(key) = self.0.get(id) {
-            return Ok(Some(*key));
-        }
         match catalogue.get(id) {
             Some(story) => self.of(db, story).map(Some),
             None => db
-                .prepare_cached("SELECT key FROM stories WHERE id = ?")?
+                .prepare_cached("SELECT coalesce(merged_into, key) FROM stories WHERE id = ?")?
                 .query_row([id], |row| row.get(0))
                 .optional(),
         }
@@ -44,20 +41,40 @@ impl Keys {
         self.0.insert(story.id.as_str().into(), key);
         Ok(key)
     }
+
+    /// Brings stored titles and merges into line with the catalogue's.
+    pub fn follow(&mut self, db: &Connection, catalogue: &Catalogue) -> anyhow::Result<()> {
+        let (mut edited, mut merged) = (Vec::new(), Vec::new());
+        let mut select = db.prepare_cached("SELECT key, id, title, merged_into FROM stories")?;
+        let mut rows = select.query([])?;
+        while let Some(row) = rows.next()? {
+            let (key, merged_into): (Key, Option<Key>) = (row.get(0)?, row.get(3)?);
+            let (id, title) = (row.get_ref(1)?.as_str()?, row.get_ref(2)?.as_str()?);
+            match catalogue.get(id) {
+                Some(story) if story.id != id => merged.push((key, merged_into, story)),
+                Some(story) if story.title != title || merged_into.is_some() => edited.push((key, story)),
+                _ => {}
+            }
+        }
+        for (key, story) in edited {
+            db.prepare_cached("UPDATE stories SET title = ?, merged_into = NULL WHERE key = ?")?
+                .execute((&story.title, key))?;
+        }
+        for (key, merged_into, story) in merged {
+            let into = self.of(db, story)?;
+            if merged_into != Some(into) {
+                db.prepare_cached("UPDATE stories SET merged_into = ? WHERE key = ?")?
+                    .execute((into, key))?;
+                db.prepare_cached("UPDATE stories SET merged_into = ? WHERE merged_into = ?")?
+                    .execute((into, key))?;
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Brings stored titles into line with the catalogue's.
-pub fn retitle(db: &Connection, catalogue: &Catalogue) -> anyhow::Result<()> {
-    let mut edited = Vec::new();
-    let mut select = db.prepare_cached("SELECT id, title FROM stories")?;
-    let mut rows = select.query([])?;
-    while let Some(row) = rows.next()? {
-        let title = row.get_ref(1)?.as_str()?;
-        edited.extend(catalogue.get(row.get_ref(0)?.as_str()?).filter(|story| story.title != title));
-    }
-    let mut update = db.prepare_cached("UPDATE stories SET title = ? WHERE id = ?")?;
-    for story in edited {
-        update.execute((&story.title, &story.id))?;
-    }
-    Ok(())
+/// The key of each story that was merged, and of the story that it became.
+pub fn merges(db: &Connection) -> rusqlite::Result<HashMap<Key, Key>> {
+    let mut select = db.prepare("SELECT key, merged_into FROM stories WHERE merged_into IS NOT NULL")?;
+    select.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
 }

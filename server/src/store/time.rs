@@ -1,11 +1,16 @@
 //! The periods that counts are kept for, and the ranges that they are read by.
 
+use std::ops::RangeInclusive;
+
 /// Seconds since the Unix epoch.
 pub type Time = i64;
 
 pub const MINUTE: Time = 60;
 pub const HOUR: Time = 60 * MINUTE;
 pub const DAY: Time = 24 * HOUR;
+
+/// 1 January 2024. Idlewire is younger, so an earlier time comes from a clock that was not set.
+pub const EARLIEST: Time = 19_723 * DAY;
 
 /// The length of a period. Periods follow UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +54,11 @@ pub enum Range {
 
 impl Range {
     pub const ALL: [Self; 5] = [Self::Hour, Self::Day, Self::Week, Self::Month, Self::All];
+
+    /// The times that count. All time also has those of a clock that was wrong.
+    pub fn times(self, now: Time) -> RangeInclusive<Time> {
+        if self == Self::All { Time::MIN..=Time::MAX } else { self.periods(now).1..=now }
+    }
 
     /// The periods that make up the range: their length, and when the first began.
     pub fn periods(self, now: Time) -> (Span, Time) {

@@ -1,5 +1,7 @@
 //! How page views went, and the 75th percentile of each group of them.
 
+use std::ops::{Range, RangeInclusive};
+
 use idlewire_app::impressions::wire::{Group, Vitals};
 use idlewire_app::mode::Mode;
 use rusqlite::Connection;
@@ -9,6 +11,9 @@ use super::time::Time;
 
 /// A cohort's figures come from its latest views, up to this many.
 pub const COHORT_VIEWS: u32 = 10_000;
+
+/// The most that a page could report as `inp_ms`, `long_tasks` and `index_ms`. A higher figure is left out.
+const POSSIBLE: [u32; 3] = [60_000, 10_000, 3_600_000];
 
 /// The views that had one mode, and came by it in one way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,26 +57,27 @@ pub fn record(
     Ok(())
 }
 
-/// Erases the names of up to `limit` views last heard from `before`, and returns how many.
-pub fn forget_views(db: &Connection, before: Time, limit: u32) -> rusqlite::Result<usize> {
+/// Erases the names of up to `limit` views last heard `within`, and returns how many.
+pub fn forget_views(db: &Connection, within: Range<Time>, limit: u32) -> rusqlite::Result<usize> {
     db.prepare_cached(
         "UPDATE vitals SET view = NULL, seq = NULL WHERE rowid IN
-         (SELECT rowid FROM vitals INDEXED BY vitals_still_named WHERE view IS NOT NULL AND at < ? LIMIT ?)",
+         (SELECT rowid FROM vitals INDEXED BY vitals_still_named
+          WHERE view IS NOT NULL AND at >= ? AND at < ? LIMIT ?)",
     )?
-    .execute((before, limit))
+    .execute((within.start, within.end, limit))
 }
 
 /// Deletes up to `limit` reports of each cohort, from `before`, that are too far back to be read again.
-pub fn drop_superseded(db: &Connection, before: Time, limit: u32) -> rusqlite::Result<()> {
+pub fn drop_superseded(db: &Connection, before: Time, now: Time, limit: u32) -> rusqlite::Result<()> {
     let mut delete = db.prepare_cached(
         "DELETE FROM vitals WHERE rowid IN (
              SELECT rowid FROM vitals WHERE cohort = ?1 AND mode = ?2 AND at < min(?3, (
-                 SELECT at FROM vitals WHERE cohort = ?1 AND mode = ?2 ORDER BY at DESC LIMIT 1 OFFSET ?4
+                 SELECT at FROM vitals WHERE cohort = ?1 AND mode = ?2 AND at <= ?6 ORDER BY at DESC LIMIT 1 OFFSET ?4
              )) LIMIT ?5
          )",
     )?;
     for (group, mode) in cohorts() {
-        delete.execute((group.name(), mode.name(), before, COHORT_VIEWS - 1, limit))?;
+        delete.execute((group.name(), mode.name(), before, COHORT_VIEWS - 1, limit, now))?;
     }
     Ok(())
 }
@@ -82,18 +88,23 @@ pub fn cohorts() -> impl Iterator<Item = (Group, Mode)> {
     groups.into_iter().flat_map(|group| [(group, Mode::Scheduled), (group, Mode::Naive)])
 }
 
-pub fn cohort(db: &Connection, group: Group, mode: Mode, since: Time) -> rusqlite::Result<Cohort> {
+pub fn cohort(
+    db: &Connection,
+    group: Group,
+    mode: Mode,
+    times: RangeInclusive<Time>,
+) -> rusqlite::Result<Cohort> {
     let mut select = db.prepare_cached(
         "SELECT inp_ms, long_tasks, index_ms FROM vitals
-         WHERE cohort = ? AND mode = ? AND at >= ? ORDER BY at DESC LIMIT ?",
+         WHERE cohort = ? AND mode = ? AND at BETWEEN ? AND ? ORDER BY at DESC LIMIT ?",
     )?;
-    let mut rows = select.query((group.name(), mode.name(), since, COHORT_VIEWS))?;
+    let mut rows = select.query((group.name(), mode.name(), times.start(), times.end(), COHORT_VIEWS))?;
     let mut views = 0;
     let mut columns: [Vec<u32>; 3] = Default::default();
     while let Some(row) = rows.next()? {
         views += 1;
         for (index, column) in columns.iter_mut().enumerate() {
-            column.extend(row.get::<_, Option<u32>>(index)?);
+            column.extend(row.get::<_, Option<u32>>(index)?.filter(|figure| *figure <= POSSIBLE[index]));
         }
     }
     let [inp_ms, long_tasks, index_ms] = columns.map(percentile);

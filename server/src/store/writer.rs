@@ -1,17 +1,16 @@
 //! The one thread that writes. Whatever queued up during a commit forms the next one.
 
-use std::collections::VecDeque;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
+use std::collections::{BTreeMap, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use chrono::Utc;
-use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use super::entry::{Batch, Entry};
-use super::ledger::{Ledger, Outcome};
+use super::tables::{Outcome, Tables};
 use super::time::Time;
 
 /// The most entries in one transaction.
@@ -19,60 +18,51 @@ const GROUP: usize = 512;
 const TIDY_EVERY: Duration = Duration::from_secs(2);
 /// While there is a backlog to prune, this leaves most of the time to batches.
 const TIDY_AGAIN_AFTER: Duration = Duration::from_millis(50);
-/// How often commits are forced from the system's cache to the disk.
-const SYNC_EVERY: Duration = Duration::from_secs(1);
 const LATEST_BATCHES: usize = 8;
 
 pub enum Job {
-    /// The sender is told once the entry is committed and logged, and dropped if that fails.
+    /// The sender is told once the entry is on the disk, and dropped if that fails.
     Store(Entry, oneshot::Sender<()>),
     /// The sender is dropped once the database is closed.
     Close(oneshot::Sender<()>),
 }
 
-/// The batches stored last, newest first. They are kept in memory only.
+/// What the writer tells of its work. It is kept in memory only.
 #[derive(Clone, Default)]
-pub struct Latest(Arc<Mutex<VecDeque<(Time, Batch)>>>);
+pub struct Status(Arc<Mutex<Activity>>);
 
-impl Latest {
-    pub fn get(&self) -> Vec<(Time, Batch)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
-    }
+#[derive(Default)]
+pub struct Activity {
+    /// The batches stored last, newest first.
+    pub latest: VecDeque<(Time, Batch)>,
+    /// The tasks that failed when they were last tried, and why.
+    pub failures: BTreeMap<&'static str, String>,
+}
 
-    fn push(&self, at: Time, batch: Batch) {
-        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        latest.truncate(LATEST_BATCHES - 1);
-        latest.push_front((at, batch));
+impl Status {
+    pub fn lock(&self) -> MutexGuard<'_, Activity> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 pub struct Writer {
-    ledger: Ledger,
-    latest: Latest,
-    commits: Health,
-    tidying: Health,
+    tables: Tables,
+    path: PathBuf,
+    status: Status,
 }
 
 impl Writer {
-    pub fn new(ledger: Ledger, latest: Latest) -> Self {
-        Self { ledger, latest, commits: Health::of("store batches"), tidying: Health::of("tidy the store") }
+    pub fn new(tables: Tables, path: &Path, status: Status) -> Self {
+        Self { tables, path: path.to_owned(), status }
     }
 
     /// Serves jobs until it is closed or every sender is gone, and returns whoever asked it to close.
-    /// A second thread syncs through `syncer` meanwhile, so that no commit waits for the disk.
-    pub fn run(mut self, jobs: Receiver<Job>, syncer: Connection) -> Option<oneshot::Sender<()>> {
-        thread::scope(|scope| {
-            let (_running, stopped) = mpsc::channel();
-            scope.spawn(move || sync_until(&stopped, &syncer));
-            self.serve(&jobs)
-        })
-    }
-
-    fn serve(&mut self, jobs: &Receiver<Job>) -> Option<oneshot::Sender<()>> {
+    pub fn run(mut self, jobs: &Receiver<Job>) -> Option<oneshot::Sender<()>> {
         let mut tidy_at = Instant::now();
         loop {
             if Instant::now() >= tidy_at {
-                let backlog = self.tidying.note(self.ledger.tidy(Utc::now().timestamp())) == Some(true);
+                let tidied = self.tables.tidy(Utc::now().timestamp());
+                let backlog = self.note("tidy the store", tidied) == Some(true);
                 tidy_at = Instant::now() + if backlog { TIDY_AGAIN_AFTER } else { TIDY_EVERY };
             }
             let first = match jobs.recv_timeout(tidy_at.saturating_duration_since(Instant::now())) {
@@ -99,49 +89,36 @@ impl Writer {
 
     fn commit(&mut self, mut entries: Vec<Entry>, waiting: Vec<oneshot::Sender<()>>) {
         let now = Utc::now().timestamp();
-        let Some(outcomes) = self.commits.note(self.ledger.commit(&mut entries, now)) else { return };
+        let committed = self.tables.commit(&mut entries, now);
+        let Some(outcomes) = self.note("store batches", committed) else { return };
         let stored = entries.into_iter().zip(outcomes).filter(|(_, outcome)| *outcome == Outcome::Stored);
-        crate::log::together(|| {
-            for (entry, _) in stored {
-                entry.log();
-                if let Entry::Batch(batch, _) = entry {
-                    self.latest.push(now, batch);
-                }
+        for (entry, _) in stored {
+            entry.log();
+            if let Entry::Batch(batch, _) = entry {
+                let latest = &mut self.status.lock().latest;
+                latest.truncate(LATEST_BATCHES - 1);
+                latest.push_front((now, batch));
             }
-        });
+        }
         for stored in waiting {
             // A request that has gone away is counted all the same.
             let _ = stored.send(());
         }
     }
-}
 
-/// A checkpoint syncs the write-ahead log first, and does nothing if the log has nothing new.
-fn sync_until(stopped: &Receiver<()>, db: &Connection) {
-    let mut health = Health::of("sync the store");
-    while stopped.recv_timeout(SYNC_EVERY) == Err(RecvTimeoutError::Timeout) {
-        health.note(db.query_one("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(())).map_err(Into::into));
-    }
-}
-
-/// Logs a task's first failure and its recovery, since a full disk fails every try in between.
-struct Health {
-    task: &'static str,
-    failing: bool,
-}
-
-impl Health {
-    fn of(task: &'static str) -> Self {
-        Self { task, failing: false }
-    }
-
-    fn note<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
-        match (&result, self.failing) {
-            (Err(error), false) => tracing::error!("cannot {}: {error:#}", self.task),
-            (Ok(_), true) => tracing::info!("able to {} again", self.task),
-            _ => {}
+    /// Logs a task's first failure and its recovery, since a full disk fails every try in between.
+    fn note<T>(&self, task: &'static str, result: anyhow::Result<T>) -> Option<T> {
+        let failures = &mut self.status.lock().failures;
+        match &result {
+            Ok(_) if failures.remove(task).is_some() => tracing::info!("able to {task} again"),
+            Ok(_) => {}
+            Err(error) => {
+                let failure = super::failure(task, &self.path, error);
+                if failures.insert(task, failure.clone()).is_none() {
+                    tracing::error!("{failure}");
+                }
+            }
         }
-        self.failing = result.is_err();
         result.ok()
     }
 }

@@ -2,7 +2,6 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::process::Command;
 use std::sync::mpsc;
 use std::thread;
 
@@ -10,7 +9,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::http;
-use crate::process::{self, BINARY, PATIENCE, STORIES, Server};
+use crate::process::{self, PATIENCE, STORIES, Server};
 
 const VIEWS: usize = 16;
 
@@ -110,12 +109,7 @@ fn export_gives_the_same_figures_beside_a_live_server_and_after_its_crash() {
     let data = TempDir::new().unwrap();
     let server = Server::start(data.path());
     (0..3).for_each(|seq| assert_eq!(server.post(&server.batch(0, seq)).status, 204));
-    let export = || {
-        let output =
-            Command::new(BINARY).env_clear().args(["export", "--data"]).arg(data.path()).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-        output.stdout
-    };
+    let export = || process::run(&["export"], data.path()).unwrap().into_bytes();
     let live = export();
     let impressions =
         csv::Reader::from_reader(&live[..]).into_records().map(|row| row.unwrap()[2].to_owned());
@@ -128,7 +122,7 @@ fn export_gives_the_same_figures_beside_a_live_server_and_after_its_crash() {
 fn a_stored_batch_is_one_line_of_the_log_which_no_id_can_forge() {
     let data = TempDir::new().unwrap();
     let server = Server::start(data.path());
-    let ids = [&server.ids[0], "x\nimpression batch size=9", &server.ids[1]];
+    let ids = [&server.ids[0], "x\nimpression batch size=9", &server.ids[1], &server.ids[0]];
     let batch = json!({ "view": "k3v9x0q2", "seq": 4, "reason": "idle", "ids": ids }).to_string();
     assert_eq!([server.post(&batch).status, server.post(&batch).status], [204; 2]);
     let expected =
@@ -136,5 +130,5 @@ fn a_stored_batch_is_one_line_of_the_log_which_no_id_can_forge() {
     server.process.signal("TERM");
     let (_, log) = server.process.finish();
     let logged = log.lines().filter_map(|line| line.find("impression batch").map(|start| &line[start..]));
-    assert_eq!(Vec::from_iter(logged), [expected]);
+    assert_eq!(Vec::from_iter(logged.map(|line| line.split(" headline=").next().unwrap())), [expected]);
 }

@@ -1,7 +1,9 @@
 //! The real binary, run as an operator would run it.
 
+mod backup;
 mod clients;
 mod durability;
 mod http;
+mod log;
 mod process;
 mod starting;

@@ -1,4 +1,4 @@
-//! A server that cannot start says why, and harms nothing.
+//! A server starts if it can. If not it says why, and harms nothing.
 
 use std::fs;
 use std::net::TcpListener;
@@ -7,6 +7,7 @@ use std::path::Path;
 use idlewire::store::Kind;
 use tempfile::TempDir;
 
+use crate::http;
 use crate::process::{ANY_PORT, Process, Server};
 
 #[track_caller]
@@ -36,12 +37,27 @@ fn a_store_from_a_newer_version_is_refused_and_left_as_it_is() {
 }
 
 #[test]
-fn a_file_that_is_no_store_is_refused_and_left_as_it_is() {
+fn damaged_figures_are_kept_and_named_while_counting_begins_afresh() {
     let data = TempDir::new().unwrap();
-    let (path, text) = (Kind::Sample.path_in(data.path()), "Something else. ".repeat(100));
-    fs::write(&path, &text).unwrap();
-    assert_refused(data.path(), ANY_PORT, &["not a database", "sample.sqlite"]);
-    assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    let path = Kind::Sample.path_in(data.path());
+    for (number, damage) in [(1, cut_short as fn(&mut Vec<u8>)), (2, |bytes| bytes.fill(b'x'))] {
+        Server::start(data.path()).stop();
+        let mut bytes = fs::read(&path).unwrap();
+        damage(&mut bytes);
+        fs::write(&path, &bytes).unwrap();
+
+        let server = Server::start(data.path());
+        assert_eq!((server.post(&server.batch(0, 0)).status, server.batches()), (204, 1));
+        let kept = format!("sample.sqlite.damaged-{number}");
+        assert!(http::get(server.address, "/stats").body.contains(&kept));
+        let log = server.stop();
+        assert!(log.contains(&kept) && log.contains("backup"), "{log}");
+        assert_eq!(fs::read(data.path().join(kept)).unwrap(), bytes);
+    }
+}
+
+fn cut_short(bytes: &mut Vec<u8>) {
+    bytes.truncate(bytes.len() / 2);
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub fn regions(report: &Report) -> String {
 pub fn locked(gave_wrong_token: bool) -> String {
     let page = view! {
         <main class="stats" id="main">
-            {heading("These figures need the stats token. The server prints a link with it when it starts, unless it was given one with --stats-token.")}
+            {heading("These figures need the stats token. “idlewire token” prints it, unless the server was given one with --stats-token.")}
             <form class="stats-unlock" action="/stats">
                 <label for="token">"Token"</label>
                 <input id="token" name="token" type="password" required />
@@ -53,6 +53,17 @@ pub fn locked(gave_wrong_token: bool) -> String {
         </main>
     };
     page.to_html()
+}
+
+/// What is left of the page when the store cannot be read.
+pub fn unreadable(all: &[String]) -> String {
+    view! { <main class="stats" id="main">{heading("The figures cannot be read.")} {problems(all)}</main> }
+        .to_html()
+}
+
+fn problems(all: &[String]) -> AnyView {
+    let items = all.iter().map(|problem| view! { <p class="stats-error">{problem.clone()}</p> });
+    view! { <div data-live="problems">{items.collect_view()}</div> }.into_any()
 }
 
 fn heading(standfirst: &'static str) -> AnyView {
@@ -67,6 +78,7 @@ fn heading(standfirst: &'static str) -> AnyView {
 
 fn live_regions(report: &Report) -> AnyView {
     view! {
+        {problems(&report.problems)}
         {totals(report)}
         {plot::section(&report.series)}
         {stories::section(report)}

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::text::{clock, date, number};
+use super::text::{clock, counted, date, number};
 use crate::store::{Counts, Series, Span, Time};
 
 /// A bar's slot and the plot's height, in the SVG's own units.
@@ -20,9 +20,9 @@ const READ: &[Layer] = &[("stats-reads", "Reads", |counts| counts.reads)];
 
 pub fn section(series: &Series) -> AnyView {
     let period = match series.span {
-        Span::Minute => "minute",
-        Span::Hour => "hour",
-        Span::Day | Span::Ever => "day",
+        Span::Minute => "1 minute".to_owned(),
+        Span::Hour => "1 hour".to_owned(),
+        span => counted((series.step / span.seconds()) as u64, "day", "days"),
     };
     let last = series.periods.len().saturating_sub(1);
     let ticks = [0, last / 2, last].map(|index| view! { <span>{label(series, index)}</span> });
@@ -36,7 +36,7 @@ pub fn section(series: &Series) -> AnyView {
             {plot(series, SEEN, "stats-plot")}
             {plot(series, READ, "stats-plot stats-plot-low")}
             <div class="stats-ticks" aria-hidden="true">{ticks.into_iter().collect_view()}</div>
-            <p class="stats-note">{format!("Each bar is one {period}, in UTC. The last is still running.")}</p>
+            <p class="stats-note">{format!("Each bar is {period}, in UTC. The last is still running.")}</p>
         </section>
     }
     .into_any()
@@ -80,13 +80,14 @@ fn plot(series: &Series, layers: &'static [Layer], class: &'static str) -> AnyVi
 }
 
 /// One story's impressions in the last periods of `series`, scaled to their own peak.
-pub fn trend(series: &Series, impressions: &[u64]) -> Option<AnyView> {
+pub fn trend(series: &Series, impressions: &[u64], now: Time) -> Option<AnyView> {
     let (index, &peak) =
         impressions.iter().enumerate().max_by_key(|(_, count)| **count).filter(|(_, peak)| **peak > 0)?;
+    let at = series.span.start(now) - (impressions.len() - 1 - index) as Time * series.span.seconds();
     let summary = format!(
         "Peak of {} at {}",
         number(peak),
-        label(series, series.periods.len() - impressions.len() + index)
+        if series.span == Span::Day { date(at) } else { clock(at) }
     );
     let steps: String =
         impressions.iter().map(|count| format!("V{}h1", 100 - (count * 100).div_ceil(peak))).collect();
@@ -101,7 +102,7 @@ pub fn trend(series: &Series, impressions: &[u64]) -> Option<AnyView> {
 }
 
 fn label(series: &Series, index: usize) -> String {
-    let at = series.start + index as Time * series.span.seconds();
+    let at = series.start + index as Time * series.step;
     if series.span == Span::Day { date(at) } else { clock(at) }
 }
 

@@ -7,7 +7,7 @@ use super::text::{number, percent};
 use crate::stats::rate::{Rate, SMALL_SAMPLE};
 use crate::stats::report::{PAGE_STORIES, Report, Row};
 use crate::stats::selection::{Column, Order, Selection};
-use crate::store::{Article, Series};
+use crate::store::Article;
 
 const COLUMNS: [(Column, &str); 5] = [
     (Column::Impressions, "Impressions"),
@@ -66,7 +66,7 @@ fn table(report: &Report) -> AnyView {
                     {COLUMNS.into_iter().map(heading).collect_view()}
                 </tr>
             </thead>
-            <tbody>{report.rows.iter().map(|story| row(story, &report.series)).collect_view()}</tbody>
+            <tbody>{report.rows.iter().map(|story| row(story, report)).collect_view()}</tbody>
         </table>
         <footer>
             <p class="stats-note">
@@ -82,7 +82,7 @@ fn table(report: &Report) -> AnyView {
     .into_any()
 }
 
-fn row(row: &Row, series: &Series) -> AnyView {
+fn row(row: &Row, report: &Report) -> AnyView {
     let Article { id, title, counts } = row.article.clone();
     let headline = if row.is_published {
         view! { <a href=format!("/a/{id}") dir="auto">{title}</a> }.into_any()
@@ -92,7 +92,7 @@ fn row(row: &Row, series: &Series) -> AnyView {
     view! {
         <tr data-story=id>
             <th scope="row">{headline}</th>
-            <td class="stats-trend">{plot::trend(series, &row.trend)}</td>
+            <td class="stats-trend">{plot::trend(&report.series, &row.trend, report.now)}</td>
             <td>{number(counts.impressions)}</td>
             <td>{percent(Rate::viewable(&counts))}</td>
             <td>{number(counts.prefetches)}</td>

@@ -2,13 +2,14 @@
 
 use std::mem;
 
+use foldhash::HashSet;
 use idlewire_app::impressions::wire::RESEND_HOURS;
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::entry::{Batch, Entry, Receipt};
-use super::stories::{self, Keys};
+use super::stories::Keys;
 use super::tally::{Counts, Tally};
-use super::time::{HOUR, Time};
+use super::time::{DAY, EARLIEST, HOUR, Time};
 use super::{journal, vitals};
 use crate::catalogue::Catalogue;
 
@@ -24,12 +25,12 @@ pub enum Outcome {
     Repeat,
 }
 
-pub struct Ledger {
+pub struct Tables {
     pub(super) db: Connection,
     keys: Keys,
 }
 
-impl Ledger {
+impl Tables {
     pub fn new(db: Connection) -> Self {
         Self { db, keys: Keys::default() }
     }
@@ -53,19 +54,32 @@ impl Ledger {
         if journal::is_due(&db, now)? {
             journal::roll_up(&db, now)?;
         }
-        let expired = now - RECEIPT_LIFE;
-        let receipts = db
-            .prepare_cached(
-                "DELETE FROM receipts WHERE at < ? AND rowid IN (SELECT rowid FROM receipts ORDER BY rowid LIMIT ?)",
-            )?
-            .execute((expired, PRUNE_ROWS))?;
-        let views = vitals::forget_views(&db, expired, PRUNE_ROWS)?;
-        if views > 0 {
-            vitals::drop_superseded(&db, expired, PRUNE_ROWS)?;
-        }
+        let more = now >= EARLIEST && prune(&db, now)?;
         db.commit()?;
-        Ok(receipts.max(views) == PRUNE_ROWS as usize)
+        Ok(more)
     }
+}
+
+/// Forgets the oldest views, and returns whether there may be more.
+fn prune(db: &Connection, now: Time) -> rusqlite::Result<bool> {
+    let (expired, ahead) = (now - RECEIPT_LIFE, now + DAY);
+    // A receipt from a wrong clock may be a moment old, so its life starts now.
+    let redated = db
+        .prepare_cached(
+            "UPDATE receipts SET at = ? WHERE rowid IN (SELECT rowid FROM receipts WHERE at < ? OR at > ? LIMIT ?)",
+        )?
+        .execute((now, EARLIEST, ahead, PRUNE_ROWS))?;
+    let receipts = db
+        .prepare_cached(
+            "DELETE FROM receipts WHERE rowid IN (SELECT rowid FROM receipts WHERE at >= ? AND at < ? LIMIT ?)",
+        )?
+        .execute((EARLIEST, expired, PRUNE_ROWS))?;
+    let views = vitals::forget_views(db, Time::MIN..expired, PRUNE_ROWS)?
+        + vitals::forget_views(db, ahead..Time::MAX, PRUNE_ROWS)?;
+    if views > 0 {
+        vitals::drop_superseded(db, expired, now, PRUNE_ROWS)?;
+    }
+    Ok(redated.max(receipts).max(views) >= PRUNE_ROWS as usize)
 }
 
 /// A transaction in the making.
@@ -90,7 +104,7 @@ impl Group<'_> {
                 }
             }
             Entry::Prefetch(story) => self.tally.story(self.keys.of(self.db, story)?).prefetches += 1,
-            Entry::Titles(catalogue) => stories::retitle(self.db, catalogue)?,
+            Entry::Titles(catalogue) => self.keys.follow(self.db, catalogue)?,
         }
         Ok(Outcome::Stored)
     }
@@ -102,22 +116,23 @@ impl Group<'_> {
         Ok(insert.execute((view, seq.cast_signed(), self.now))? == 0)
     }
 
-    /// Counts the ids that name a story, and removes the others.
+    /// Counts each story that the ids name, once, and removes the other ids.
     fn count(
         &mut self,
         ids: &mut Vec<String>,
         catalogue: &Catalogue,
         add_one: impl Fn(&mut Counts),
     ) -> rusqlite::Result<()> {
-        let mut known = 0;
+        let mut counted = HashSet::default();
         for index in 0..ids.len() {
-            if let Some(key) = self.keys.find(self.db, &ids[index], catalogue)? {
+            if let Some(key) = self.keys.find(self.db, &ids[index], catalogue)?
+                && counted.insert(key)
+            {
                 add_one(self.tally.story(key));
-                ids.swap(known, index);
-                known += 1;
+                ids.swap(counted.len() - 1, index);
             }
         }
-        ids.truncate(known);
+        ids.truncate(counted.len());
         Ok(())
     }
 }

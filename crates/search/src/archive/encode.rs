@@ -1,0 +1,115 @@
+//! Divides an edition into chunks, so that most of them are those of the edition before.
+//!
+//! A run of stories that is too large is cut before the story whose id has the lowest hash, and so on with both
+//! halves. The cuts depend on nothing but the stories, so they survive a restart, and one new, edited or withdrawn
+//! story changes at most two chunks' worth of them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::chunk::Chunk;
+use super::write::{cut, write};
+use super::{Archive, ChunkInfo, Loaded, Manifest, name_of};
+use crate::Story;
+
+/// Uncompressed.
+pub const MAX_CHUNK_BYTES: usize = 256 * 1024;
+/// Each field of a story is cut here, so that any story fits in a chunk.
+pub const MAX_FIELD_BYTES: usize = 4096;
+/// About 45 KB once compressed: two chunks and a manifest stay under 100 KB.
+const MAX_CHUNK_WEIGHT: usize = 125_000;
+
+/// What the next edition needs to know of a story without building it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Source {
+    fingerprint: u64,
+    weight: usize,
+}
+
+/// Makes the complete, indexed archive of `count` stories, newest first, with the unchanged chunks of `previous`.
+///
+/// `fingerprint` is a hash of all that a story shows. `story` is called only for the chunks that must be written.
+pub fn encode<'a>(
+    previous: &Archive,
+    count: usize,
+    id: impl Fn(usize) -> &'a str,
+    fingerprint: impl Fn(usize) -> u64,
+    story: impl Fn(usize) -> Story,
+) -> Archive {
+    let mut weights = HashMap::with_capacity_and_hasher(previous.progress().loaded, Default::default());
+    let mut by_first_story = HashMap::default();
+    for (info, loaded) in previous.infos().iter().zip(&previous.chunks) {
+        let Some(Loaded { chunk, .. }) = loaded else { continue };
+        weights.extend(chunk.sources.iter().map(|source| (source.fingerprint, source.weight)));
+        by_first_story.extend(chunk.sources.first().map(|first| (first.fingerprint, (info, chunk))));
+    }
+
+    let id_hashes: Vec<u64> = (0..count).map(|n| xxh3_64(id(n).as_bytes())).collect();
+    let source = |n: usize| {
+        let fingerprint = fingerprint(n) ^ id_hashes[n].rotate_left(1);
+        Source {
+            fingerprint,
+            weight: weights.get(&fingerprint).copied().unwrap_or_else(|| weight(&story(n))),
+        }
+    };
+    let sources: Vec<Source> = (0..count).map(source).collect();
+
+    let make_chunk = |run: Range<usize>| {
+        let sources = &sources[run.clone()];
+        if run.len() > 1 && sources.iter().map(|source| source.weight).sum::<usize>() > MAX_CHUNK_WEIGHT {
+            return None;
+        }
+        match by_first_story.get(&sources[0].fingerprint) {
+            Some(&(info, chunk)) if chunk.sources == sources => Some((info.clone(), chunk.clone())),
+            _ => {
+                let bytes = write(run.map(&story))?;
+                let info = ChunkInfo { name: name_of(&bytes), bytes: bytes.len(), stories: sources.len() };
+                let mut chunk = Chunk::read(bytes).expect("a chunk is read as it was written");
+                chunk.sources = sources.to_vec();
+                Some((info, Arc::new(chunk)))
+            }
+        }
+    };
+    let (mut infos, mut chunks) = (Vec::new(), Vec::new());
+    let mut runs = Vec::from_iter((count > 0).then_some(0..count));
+    while let Some(run) = runs.pop() {
+        if let Some((info, chunk)) = make_chunk(run.clone()) {
+            infos.push(info);
+            chunks.push(chunk);
+        } else {
+            let lowest =
+                (run.start + 1..run.end).min_by_key(|n| id_hashes[*n]).expect("one story always fits");
+            runs.extend([lowest..run.end, run.start..lowest]);
+        }
+    }
+
+    let mut archive = previous.clone();
+    archive.set_manifest(Manifest { chunks: infos });
+    for (loaded, chunk) in archive.chunks.iter_mut().zip(chunks) {
+        *loaded = Some(Loaded { chunk, place: loaded.as_ref().and_then(|kept| kept.place) });
+    }
+    while archive.index_step() {}
+    archive
+}
+
+/// Estimates a story's size once compressed, in letters of English.
+fn weight(story: &Story) -> usize {
+    const PER_STORY: usize = 12;
+    let letter = |letter: char| match letter {
+        'a'..='z' | ' ' => 1,
+        '\0'..='\u{10ff}' => 2,
+        '\u{1100}'..='\u{33ff}' => 4,
+        _ => 8,
+    };
+    let text = |text| cut(text).chars().map(letter).sum::<usize>();
+    // An id is often a hash, while labels repeat.
+    let labels = [&story.section, &story.date, &story.language].map(|label| cut(label).len() / 4);
+    PER_STORY
+        + 2 * cut(&story.id).len()
+        + text(&story.title)
+        + text(&story.summary)
+        + labels.iter().sum::<usize>()
+}

@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
-use memchr::memchr_iter;
 use memchr::memmem::Finder;
 
 use crate::MAX_QUERY_CHARS;
 use crate::rank::Fit;
-use crate::text::{Entry, SEPARATOR, Words, is_double_quote, is_spaceless};
+use crate::text::{Entry, Words, is_double_quote, is_spaceless};
 
 #[derive(Clone, Debug, Default)]
 pub struct Query {
@@ -139,20 +138,19 @@ impl Pattern {
         (!self.at_start && !self.at_end).then_some(letter)
     }
 
-    /// Gives `each` the number of every entry of a vocabulary that holds it, and how well it fits there.
-    pub fn find_entries(&self, vocabulary: &[u8], mut each: impl FnMut(usize, Fit)) {
-        let is_separator = |byte: &u8| *byte == SEPARATOR;
-        let (mut rest, mut number) = (vocabulary, 0);
-        while let Some(at) = self.finder.find(rest) {
-            let start = rest[..at].iter().rposition(is_separator).map_or(0, |before| before + 1);
-            let Some(length) = rest[at..].iter().position(is_separator) else { return };
-            number += memchr_iter(SEPARATOR, &rest[..start]).count();
-            let entry = Entry::new(&rest[start..at + length]);
-            if let Some(fit) = self.places(entry.folded).map(|place| Fit::of(entry, place)).max() {
-                each(number, fit);
-            }
-            (rest, number) = (&rest[at + length + 1..], number + 1);
+    /// Where its letters first occur in a vocabulary.
+    #[inline]
+    pub fn find(&self, vocabulary: &[u8]) -> Option<usize> {
+        self.finder.find(vocabulary)
+    }
+
+    /// How well it fits an entry in which its letters first occur at the offset `first`.
+    #[inline]
+    pub fn fit(&self, entry: Entry, first: usize) -> Option<Fit> {
+        if entry.has_breaks() || self.at_start || self.at_end {
+            return self.places(entry.folded).map(|place| Fit::of(entry, place)).max();
         }
+        Some(Fit::ALL[usize::from(first == 0) + usize::from(entry.folded.len() == self.folded().len())])
     }
 
     #[inline]

@@ -104,14 +104,16 @@ impl Chunk {
             return None;
         }
         let (mut starts, mut tokens) = (Vec::with_capacity(stories * 2 + 1), 0);
-        for (title, summary) in chunk.column(Column::TitleTokens).zip(chunk.column(Column::SummaryTokens)) {
+        for (title, summary) in
+            chunk.column(Column::TitleTokens, 0).zip(chunk.column(Column::SummaryTokens, 0))
+        {
             starts.extend([tokens as u32, (tokens + title) as u32]);
             tokens += title + summary;
         }
         starts.push(tokens as u32);
         chunk.field_starts = starts;
         let is_sound = [chunk.low.len(), chunk.high.len()] == [tokens; 2]
-            && chunk.column(Column::Section).all(|label| label < chunk.labels())
+            && chunk.column(Column::Section, 0).all(|label| label < chunk.labels())
             && chunk.tokens(0..tokens).fold(0, |most, token| most.max(token.entry() + 1)) <= chunk.entries();
         is_sound.then_some(chunk)
     }
@@ -140,9 +142,10 @@ impl Chunk {
         str::from_utf8(self.labels.get(&self.bytes, number).unwrap_or_default()).unwrap_or_default()
     }
 
+    /// Its numbers, from the story `first` on.
     #[inline]
-    pub fn column(&self, column: Column) -> impl Iterator<Item = usize> {
-        self.cells(column).iter().map(|cell| u16::from_le_bytes(*cell).into())
+    pub fn column(&self, column: Column, first: usize) -> impl Iterator<Item = usize> {
+        self.cells(column)[first..].iter().map(|cell| u16::from_le_bytes(*cell).into())
     }
 
     /// The tokens of a field, without its gaps.

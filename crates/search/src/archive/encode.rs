@@ -20,7 +20,7 @@ pub const MAX_CHUNK_BYTES: usize = 256 * 1024;
 /// Each field of a story is cut here, so that any story fits in a chunk.
 pub const MAX_FIELD_BYTES: usize = 4096;
 /// About 45 KB once compressed: two chunks and a manifest stay under 100 KB.
-const MAX_CHUNK_WEIGHT: usize = 125_000;
+const MAX_CHUNK_WEIGHT: usize = 104_000;
 
 /// What the next edition needs to know of a story without building it.
 #[derive(Clone, Copy, PartialEq)]

@@ -131,6 +131,9 @@ impl Archive {
         let next = self.chunks.iter_mut().flatten().find(|loaded| loaded.place.is_none());
         let Some(Loaded { chunk, place }) = next else { return false };
         if !self.segments.last().is_some_and(|last| last.has_room_for(chunk)) {
+            if let Some(full) = self.segments.last_mut().and_then(Arc::get_mut) {
+                full.shrink_to_fit();
+            }
             self.segments.push(Arc::default());
         }
         let segment = self.segments.len() - 1;

@@ -128,9 +128,9 @@ impl Writer {
                 (item, halves.next().unwrap_or_default(), halves.next())
             })
             .collect();
-        // With common words together, a token's high byte takes few values and compresses well.
+        // With common words together, a token's high byte takes few values. Sorted words compress better too.
         entries.sort_by_key(|(item, entry, spelling)| {
-            (!entry.is_empty(), spelling.is_none(), Reverse(uses[*item]))
+            (!entry.is_empty(), spelling.is_none(), Reverse(uses[*item].ilog2()), *entry)
         });
 
         let (mut vocabulary, mut spellings, mut labels) = (Vec::new(), Vec::new(), Vec::new());

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use memchr::memchr_iter;
 
 use crate::archive::chunk::{Chunk, Column};
-use crate::rank::{LAST_TIER, TIERS};
+use crate::rank::{LAST_TIER, TIERS, any_match};
 use crate::{Request, Sort, Story};
 
 const MAX_SECTIONS: usize = 12;
@@ -102,8 +102,10 @@ impl Found {
     pub fn add(&mut self, chunk: &Arc<Chunk>, tiers: &[u8]) {
         self.is_in_any_section = true;
         let mut by_label = vec![0; chunk.labels()];
-        for (label, tiers) in chunk.column(Column::Section).zip(tiers) {
-            by_label[label] += usize::from(*tiers != 0);
+        for (block, tiers) in tiers.chunks(16).enumerate().filter(|(_, tiers)| any_match(tiers)) {
+            for (label, tiers) in chunk.column(Column::Section, block * 16).zip(tiers) {
+                by_label[label] += usize::from(*tiers != 0);
+            }
         }
         let mut wanted = None;
         for (label, count) in by_label.into_iter().enumerate().filter(|(_, count)| *count > 0) {
@@ -123,11 +125,13 @@ impl Found {
             Sort::Newest => tiers.iter().map(|tiers| tiers & LAST_TIER).collect(),
         };
         if self.section.is_some() {
-            for (best, label) in best.iter_mut().zip(chunk.column(Column::Section)) {
+            for (best, label) in best.iter_mut().zip(chunk.column(Column::Section, 0)) {
                 *best *= u8::from(Some(label) == wanted);
             }
         }
-        let counts = std::array::from_fn(|tier| memchr_iter(1 << tier, &best).count());
+        let counts = std::array::from_fn(|tier| {
+            best.iter().map(|best| u16::from(*best == 1 << tier)).sum::<u16>().into()
+        });
         self.total += counts.iter().sum::<usize>();
         self.chunks.push(Ranked { chunk: chunk.clone(), best, counts });
     }

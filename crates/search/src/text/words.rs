@@ -29,6 +29,11 @@ impl<'a> Entry<'a> {
         str::from_utf8(self.folded).unwrap_or_default()
     }
 
+    #[inline]
+    pub fn has_breaks(self) -> bool {
+        !self.breaks.is_empty()
+    }
+
     /// Whether a word starts or ends at this offset, for ranking.
     #[inline]
     pub fn is_boundary(self, at: usize) -> bool {

@@ -3,11 +3,9 @@
 //! The index is a few segments, each of many chunks, so a query reads a few vocabularies and not hundreds.
 //! Chunks are only ever appended, to the last segment.
 
-use std::hash::BuildHasher;
+mod vocabulary;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-
+use self::vocabulary::Vocabulary;
 use crate::archive::chunk::Chunk;
 use crate::query::Pattern;
 use crate::rank::{ALL_TIERS, Field, Fit, TIERS};
@@ -25,8 +23,9 @@ pub struct Segment {
     vocabulary: Vocabulary,
     /// For each word.
     postings: Vec<Vec<u16>>,
-    /// The first 32 letters seen, which are the common ones. Each is in too many words to look them all up.
-    alphabet: Vec<char>,
+    /// By code point, a bit for each of the first 32 letters seen. Those are in too many words to look them all up.
+    alphabet: Vec<u32>,
+    alphabet_len: u32,
     word_letters: Vec<Letters>,
     /// For each tier and story, the letters that would put it there.
     story_letters: [Vec<u32>; TIERS],
@@ -56,9 +55,10 @@ impl Segment {
                 for token in chunk.words(story, field) {
                     let word = words[token.entry()];
                     let postings = &mut self.postings[word];
-                    if postings.last() != Some(&posting) {
-                        postings.push(posting);
-                    }
+                    // Without a branch, since a repeated word cannot be predicted.
+                    let is_repeat = postings.last() == Some(&posting);
+                    postings.push(posting);
+                    postings.truncate(postings.len() - usize::from(is_repeat));
                     letters.iter_mut().zip(self.word_letters[word]).for_each(|(all, own)| *all |= own);
                     if token.is_joined() {
                         self.add_pair(before, word, number);
@@ -75,6 +75,13 @@ impl Segment {
         }
     }
 
+    /// Gives back the room that was kept for more stories.
+    pub fn shrink_to_fit(&mut self) {
+        self.postings.iter_mut().for_each(Vec::shrink_to_fit);
+        self.postings.shrink_to_fit();
+        self.word_letters.shrink_to_fit();
+    }
+
     /// Narrows each story's tiers to those that `pattern` allows.
     pub fn narrow(&self, pattern: &Pattern, tiers: &mut [u8]) {
         let mut allowed = vec![0; self.stories()];
@@ -85,19 +92,19 @@ impl Segment {
                 }
             }
         } else {
-            pattern.find_entries(&self.vocabulary.entries, |word, fit| {
+            for (word, fit) in self.vocabulary.holding(pattern) {
                 let by_field = Field::ALL.map(|field| fit.tiers(field));
                 for posting in &self.postings[word] {
                     allowed[usize::from(posting / 2)] |= by_field[usize::from(posting % 2)];
                 }
-            });
+            }
         }
         tiers.iter_mut().zip(allowed).for_each(|(story, allowed)| *story &= allowed);
     }
 
     /// Rules out most of the stories in which one spaceless letter does not follow the other.
     pub fn narrow_to_pair(&self, first: &Pattern, second: &Pattern, tiers: &mut [u8]) {
-        let words = self.vocabulary.find(first.folded()).zip(self.vocabulary.find(second.folded()));
+        let words = self.vocabulary.number(first.folded()).zip(self.vocabulary.number(second.folded()));
         let bits = words.and_then(|(first, second)| self.pairs.get(bucket(first, second)));
         let bits = bits.into_iter().flatten().chain(std::iter::repeat(&0));
         for (stories, bits) in tiers.chunks_mut(8).zip(bits) {
@@ -122,12 +129,12 @@ impl Segment {
     }
 
     fn bit(&self, letter: char) -> Option<u32> {
-        self.alphabet.iter().position(|own| *own == letter).map(|place| 1 << place)
+        self.alphabet.get(letter as usize).copied().filter(|bit| *bit != 0)
     }
 
     #[inline]
     fn add_word(&mut self, entry: &[u8]) -> usize {
-        self.vocabulary.find(entry).unwrap_or_else(|| {
+        self.vocabulary.number(entry).unwrap_or_else(|| {
             let letters = self.add_letters(Entry::new(entry));
             self.word_letters.push(letters);
             self.postings.push(Vec::new());
@@ -138,9 +145,10 @@ impl Segment {
     fn add_letters(&mut self, entry: Entry) -> Letters {
         let mut letters = Letters::default();
         for (at, letter) in entry.text().char_indices() {
-            let has_room = self.alphabet.len() < u32::BITS as usize;
-            if has_room && letter.is_alphabetic() && !is_spaceless(letter) && self.bit(letter).is_none() {
-                self.alphabet.push(letter);
+            if self.bit(letter).is_none() && self.alphabet_len < u32::BITS && has_alphabet(letter) {
+                self.alphabet.resize(self.alphabet.len().max(letter as usize + 1), 0);
+                self.alphabet[letter as usize] = 1 << self.alphabet_len;
+                self.alphabet_len += 1;
             }
             let Some(bit) = self.bit(letter) else { continue };
             let fit = Fit::of(entry, at..at + letter.len_utf8());
@@ -159,54 +167,13 @@ impl Segment {
     }
 }
 
+/// The alphabets in wide use end with the letters of Hangul.
+fn has_alphabet(letter: char) -> bool {
+    letter < '\u{1200}' && letter.is_alphabetic() && !is_spaceless(letter)
+}
+
 /// Fibonacci hashing.
 fn bucket(first: usize, second: usize) -> usize {
     let pair = (first as u64) << 32 | second as u64;
     (pair.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - PAIR_BUCKETS.ilog2())) as usize
-}
-
-/// Distinct entries in one run of bytes, which can be searched with SIMD.
-#[derive(Clone)]
-struct Vocabulary {
-    entries: Vec<u8>,
-    /// Where each entry starts, and then where the next one will.
-    starts: Vec<u32>,
-    numbers: HashTable<u32>,
-    hasher: RandomState,
-}
-
-impl Default for Vocabulary {
-    fn default() -> Self {
-        Self {
-            entries: Vec::new(),
-            starts: vec![0],
-            numbers: HashTable::new(),
-            hasher: RandomState::default(),
-        }
-    }
-}
-
-impl Vocabulary {
-    #[inline]
-    fn get(&self, number: usize) -> &[u8] {
-        &self.entries[self.starts[number] as usize..self.starts[number + 1] as usize - 1]
-    }
-
-    #[inline]
-    fn find(&self, entry: &[u8]) -> Option<usize> {
-        let is_it = |number: &u32| self.get(*number as usize) == entry;
-        self.numbers.find(self.hasher.hash_one(entry), is_it).map(|number| *number as usize)
-    }
-
-    fn push(&mut self, entry: &[u8]) -> usize {
-        let number = self.numbers.len();
-        self.entries.extend_from_slice(entry);
-        self.entries.push(SEPARATOR);
-        self.starts.push(self.entries.len() as u32);
-        let mut numbers = std::mem::take(&mut self.numbers);
-        let hash = |number: &u32| self.hasher.hash_one(self.get(*number as usize));
-        numbers.insert_unique(self.hasher.hash_one(entry), number as u32, hash);
-        self.numbers = numbers;
-        number
-    }
 }

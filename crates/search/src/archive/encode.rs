@@ -19,8 +19,8 @@ use crate::Story;
 pub const MAX_CHUNK_BYTES: usize = 256 * 1024;
 /// Each field of a story is cut here, so that any story fits in a chunk.
 pub const MAX_FIELD_BYTES: usize = 4096;
-/// About 45 KB once compressed: two chunks and a manifest stay under 100 KB.
-const MAX_CHUNK_WEIGHT: usize = 104_000;
+/// About 40 KB once compressed: two chunks and a manifest stay under 100 KB.
+const MAX_CHUNK_WEIGHT: usize = 90_000;
 
 /// What the next edition needs to know of a story without building it.
 #[derive(Clone, Copy, PartialEq)]
@@ -101,7 +101,9 @@ fn weight(story: &Story) -> usize {
     let letter = |letter: char| match letter {
         'a'..='z' | ' ' => 1,
         '\0'..='\u{10ff}' => 2,
-        '\u{1100}'..='\u{33ff}' => 4,
+        '\u{3000}'..='\u{30ff}' => 3,
+        '\u{1100}'..='\u{9fff}' => 5,
+        // Hangul is sent both as syllables and as letters.
         _ => 8,
     };
     let text = |text| cut(text).chars().map(letter).sum::<usize>();

@@ -17,7 +17,11 @@ pub fn scan(chunk: &Chunk, term: &Term, tiers: &mut [u8]) {
         let mut allowed = 0;
         for field in Field::ALL {
             let mut words = chunk.words(story, field);
-            while let Some(fit) = words.find_map(|token| first[token.entry()]) {
+            // Nothing betters a whole word.
+            let best = Fit::Whole.tiers(field);
+            while allowed & best != best
+                && let Some(fit) = words.find_map(|token| first[token.entry()])
+            {
                 let mut after = words.clone();
                 let worst = term.iter().zip(&fits).skip(1).try_fold(fit, |worst, (pattern, fits)| {
                     let token = after.next().filter(|token| token.is_joined() == pattern.is_joined)?;

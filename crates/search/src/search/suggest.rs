@@ -61,7 +61,10 @@ impl Suggester {
         let query = Query::new(&request.text);
         let mut words: Vec<Typed> = Vec::new();
         for pattern in query.terms.iter().flatten().filter(|pattern| !pattern.is_spaceless) {
-            let edits = match Entry::new(pattern.folded()).text().chars().count() {
+            let typed = Entry::new(pattern.folded()).text();
+            let edits = match typed.chars().count() {
+                // A number has no spelling.
+                _ if !typed.contains(char::is_alphabetic) => continue,
                 0..3 => continue,
                 3..6 => 1,
                 _ => 2,

@@ -62,7 +62,7 @@ fn one_change_costs_at_most_two_small_chunks_in_any_script() {
             reader.set_manifest(after.manifest().unwrap().clone());
             let size: usize =
                 reader.missing().map(|chunk| compressed(after.chunk_bytes(&chunk.name).unwrap())).sum();
-            assert!(size < 90_000, "{size} bytes after withdrawing {}", withdrawn.title);
+            assert!(size < 80_000, "{size} bytes after withdrawing {}", withdrawn.title);
             assert_eq!(built.get(), reader.missing().map(|chunk| chunk.stories).sum::<usize>());
         }
     }

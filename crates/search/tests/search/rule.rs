@@ -168,7 +168,7 @@ fn suggests_a_near_spelling_that_has_a_match() {
     let stories = [
         story(1, "Glacier retreats in Zürich study", ""),
         story(2, "Ferry fares rise", ""),
-        story(3, "Ferry fires crew", "Fires again"),
+        story(3, "Ferry fires crew", "Fires again in 2031"),
         story(4, "Москва ждёт", ""),
     ];
     let served = archive(&stories);
@@ -183,6 +183,7 @@ fn suggests_a_near_spelling_that_has_a_match() {
         ("масква", Some("москва")),
         ("glacier ferry", None),
         ("qqqqq", None),
+        ("2032", None),
         ("ferry", None),
     ] {
         assert_eq!(search(&served, query).suggestion(), expected, "{query}");

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { scaledItems, writeFeed } from './feed.ts';
 import { findWrk } from './http/wrk.ts';
 import { idlewireBinary, type Options } from './options.ts';
-import { makeOracle } from './oracle.ts';
+import { makeOracles } from './oracle.ts';
 import { buildPeers, installSqlite } from './peers/build.ts';
 import type { Part } from './plan.ts';
 import { launch } from './probe/visit.ts';
@@ -34,11 +34,15 @@ async function startContenders({ cells, feeds }: Options) {
     const items = scaledItems(feeds, size);
     const feed = join(folder, `feed-${size}.json`);
     writeFeed(feed, items);
-    return { size, feed, oracle: makeOracle(items) };
+    return { size, feed, oracles: makeOracles(items) };
   });
-  return Promise.all(groups.map(({ size, feed, oracle }) => Promise.all(cells
+  return Promise.all(groups.map(({ size, feed, oracles }) => Promise.all(cells
     .filter((cell) => cell.size === size)
-    .map(async (cell) => ({ ...cell, oracle, server: await startServer(cell, feed, folder) })))));
+    .map(async (cell) => ({
+      ...cell,
+      oracle: cell.contender === 'idlewire' ? oracles.idlewire : oracles.peers,
+      server: await startServer(cell, feed, folder),
+    })))));
 }
 
 export async function measure(options: Options): Promise<Results> {

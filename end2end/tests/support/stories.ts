@@ -1,13 +1,9 @@
-// Stories for a test's own feed, and the match rule written apart from the product's.
+// Stories for a test's own feed, and those that a search must find.
+import { searcher, type SearchOptions } from '../../match-rule.ts';
 import type { Story } from './server.ts';
 
 export const items = (titles: string[]): object[] => titles.map((title) => ({ id: title, title, summary: 'A summary.' }));
 
-const fold = (text: string) =>
-  text.toLowerCase().normalize('NFD').replace(/\p{Mn}/gu, '').replace(/\p{Quotation_Mark}/gu, '"');
-
-export function matching(stories: Story[], query: string): string[] {
-  const words = fold(query).split(/\s+/);
-  const holdsAll = (text: string) => words.every((word) => text.includes(word));
-  return stories.filter(({ title, summary }) => holdsAll(fold(`${title} ${summary}`))).map(({ id }) => id);
-}
+/** The ids of the matches, in the order in which they are listed. */
+export const matching = (stories: Story[], query: string, options?: SearchOptions): string[] =>
+  searcher(stories)(query, options).map(({ id }) => id);

@@ -14,16 +14,22 @@ pub type LiveCatalogue = Arc<ArcSwap<Catalogue>>;
 pub struct Catalogue {
     stories: Vec<Arc<Story>>,
     by_id: HashMap<Box<str>, Arc<Story>>,
+    aliases: Arc<HashMap<String, String>>,
 }
 
 impl Catalogue {
     pub fn new(stories: Vec<Arc<Story>>) -> Self {
         let by_id = stories.iter().map(|story| (story.id.as_str().into(), Arc::clone(story))).collect();
-        Self { stories, by_id }
+        Self { stories, by_id, aliases: Arc::default() }
     }
 
+    pub fn with_aliases(self, aliases: Arc<HashMap<String, String>>) -> Self {
+        Self { aliases, ..self }
+    }
+
+    /// An id that was merged into another gives the story as it is now, whose own id differs.
     pub fn get(&self, id: &str) -> Option<&Arc<Story>> {
-        self.by_id.get(id)
+        self.by_id.get(id).or_else(|| self.by_id.get(self.aliases.get(id)?.as_str()))
     }
 
     /// In the order that they were given.

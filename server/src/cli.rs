@@ -8,7 +8,9 @@ use anyhow::Context;
 use chrono::SecondsFormat;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
+use idlewire_feeds::Listing;
 
+use crate::editorial::{self, Decision, Decisions};
 use crate::log::Log;
 use crate::store::{DataFolder, backup};
 use crate::story::Collection;
@@ -38,6 +40,10 @@ enum Command {
     },
     /// Print the figures of each story as CSV
     Export(Data),
+    /// Take a story off the site; a running server follows within 2 s
+    Withdraw(OneStory),
+    /// Put back a story that was withdrawn, by you or by its feed's tombstone
+    Restore(OneStory),
     /// Copy the data folder, also beside a running server; `--data DEST` serves the copy
     Backup {
         /// A new or empty folder
@@ -96,9 +102,17 @@ pub struct Data {
     data: Option<PathBuf>,
 }
 
+#[derive(Args)]
+struct OneStory {
+    /// What follows /a/ in the story's address
+    id: String,
+    #[command(flatten)]
+    data: Data,
+}
+
 impl Sources {
-    pub fn sample(&self) -> Collection {
-        sample::collection(self.sample.unwrap_or(sample::DEFAULT_STORIES))
+    pub fn sample(&self) -> Listing {
+        sample::listing(self.sample.unwrap_or(sample::DEFAULT_STORIES))
     }
 
     /// The feeds to serve from `folder`. A backup has its own, unless it is given others or a sample.
@@ -150,11 +164,19 @@ async fn execute(cli: Cli) -> anyhow::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     match command {
         Command::Stories(sources) => match &sources.feeds()[..] {
-            [] => print_stories(&sources.sample(), &mut out)?,
+            [] => print_stories(&Decisions::default().apply(&sources.sample()), &mut out)?,
             feeds => print_stories(&feeds::read_once(feeds).await?, &mut out)?,
         },
         Command::Model { scenario, json } => model::print(&scenario, json, &mut out)?,
         Command::Export(data) => stats::export(&data.folder()?, &mut out)?,
+        Command::Withdraw(OneStory { id, data }) => {
+            editorial::decide(&data.folder()?, &id, Decision::Withdraw)?;
+            writeln!(out, "Withdrew {id}. `idlewire restore {id}` puts it back.")?;
+        }
+        Command::Restore(OneStory { id, data }) => {
+            editorial::decide(&data.folder()?, &id, Decision::Restore)?;
+            writeln!(out, "Restored {id}.")?;
+        }
         Command::Backup { destination, data } => backup::write(&data.folder()?, &destination)?,
         Command::Token(data) => writeln!(out, "{}", stats::token(&data.folder()?)?)?,
     }
@@ -168,18 +190,20 @@ fn print_stories(collection: &Collection, out: &mut impl Write) -> io::Result<()
         title: &'a str,
         summary: &'a str,
         section: &'a str,
+        categories: &'a [String],
         published: Option<String>,
         author: &'a Option<String>,
         language: &'a Option<String>,
         link: &'a Option<String>,
         picture: &'a Option<String>,
     }
-    collection.stories.iter().try_for_each(|story| {
+    collection.stories.iter().filter(|story| !story.is_pulled).try_for_each(|story| {
         let line = Line {
             id: &story.id,
             title: &story.title,
             summary: &story.summary,
             section: &story.section,
+            categories: &story.categories,
             published: story.published.map(|time| time.to_rfc3339_opts(SecondsFormat::AutoSi, true)),
             author: &story.author,
             language: &story.language,

@@ -3,6 +3,7 @@
 pub mod catalogue;
 pub mod cli;
 pub mod database;
+pub mod editorial;
 pub mod feeds;
 mod http;
 pub mod ingest;

@@ -9,6 +9,7 @@ use axum::routing::get;
 use tokio::net::TcpListener;
 
 use crate::cli::ServeOptions;
+use crate::editorial::{Editions, Editorial};
 use crate::feeds::{Feeds, Health};
 use crate::site::{self, Site};
 use crate::store::{DataFolder, Kind, Store, backup};
@@ -28,25 +29,29 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
     let stats_link = access.directions(std::io::stdout().is_terminal());
 
     std::thread::spawn(site::assets::compress_ahead);
-    let (feeds, collection) = if is_sample {
+    let (feeds, listing) = if is_sample {
         (None, sources.sample())
     } else {
-        let (feeds, collection) = Feeds::open(&feed_list, folder.path()).await?;
+        let (feeds, listing) = Feeds::open(&feed_list, folder.path()).await?;
         if let Err(error) = backup::remember_feeds(&folder, &feed_list) {
             tracing::warn!("{error:#}");
         }
-        (Some(feeds), collection)
+        (Some(feeds), listing)
     };
     // After the feeds, so that a mistyped one leaves no empty store for `export` to prefer.
     let store = Store::open(&folder, kind)?;
+    let (editions, collection) = Editions::new(Editorial::open(folder.path(), kind)?, listing)?;
     let stories = collection.stories.len();
     let health = feeds.as_ref().map_or_else(Health::default, Feeds::health);
     let config = site::Config { title, is_sample, has_bar: bar || is_sample, naive_share };
     let site = Arc::new(Site::new(config, collection, store.clone()));
     if let Some(feeds) = feeds {
-        let site = Arc::clone(&site);
-        tokio::spawn(feeds.keep_fresh(Duration::from_secs(refresh.into()), move |new| site.publish(new)));
+        tokio::spawn(feeds.keep_fresh(Duration::from_secs(refresh.into()), editions.listings()));
     }
+    tokio::spawn(editions.follow({
+        let site = Arc::clone(&site);
+        move |collection| site.publish(collection)
+    }));
 
     let stats = stats::Config {
         store: store.clone(),

@@ -11,21 +11,10 @@ use tower::ServiceExt;
 
 use crate::catalogue::{Catalogue, LiveCatalogue};
 use crate::store::{Counts, DataFolder, Kind, Range, Store};
-use crate::story::{self, Story};
+use crate::story::Story;
 
 pub fn story(id: &str, title: &str) -> Arc<Story> {
-    Arc::new(Story {
-        id: id.to_owned(),
-        title: title.to_owned(),
-        summary: String::new(),
-        section: String::new(),
-        published: None,
-        author: None,
-        language: None,
-        link: None,
-        picture: None,
-        body: story::Body::Text(String::new()),
-    })
+    Arc::new(Story { id: id.to_owned(), title: title.to_owned(), ..Story::default() })
 }
 
 pub fn catalogue(ids: &[&str]) -> Arc<Catalogue> {

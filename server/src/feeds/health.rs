@@ -13,7 +13,7 @@ pub struct Health(Arc<ArcSwap<Vec<SourceState>>>);
 /// One file or URL. A folder has one for each of its feeds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SourceState {
-    /// The path, or the URL without its credentials and query.
+    /// The path, or the URL's host and its number among the sources. The rest of a URL may be secret.
     pub name: String,
     pub stories: usize,
     /// When the file was last read, or the server last answered with the feed or with "not modified".

@@ -1,26 +1,29 @@
-//! Stories from RSS, Atom and JSON feeds, in files, folders and on the web.
+//! Keeps the stories of feeds, in files, folders and on the web, fresh and stored.
 //!
 //! ```text
-//! sources -> formats -> shelf (one a feed, with ids) -> library -> Collection
-//!                         '-> archive
+//! refresh -> sources -> subscriptions -> stored_corpus -> Listing
+//!                                            '-> storage
 //! ```
 
-mod archive;
-mod formats;
 mod health;
-mod ids;
-mod library;
-mod live;
-mod shelf;
+mod pace;
+mod refresh;
 mod sources;
-mod text;
+mod storage;
+mod stored_corpus;
+mod subscriptions;
 
 pub use health::{Health, SourceState};
-pub use live::{Feeds, read_once};
-pub use text::article_html;
+pub use idlewire_feeds::{MAX_STORIES, article_html};
+pub use refresh::{Feeds, read_once};
+pub use storage::has_story;
 
-/// The most stories that the site shows. Past it the oldest are left out, and the log says so.
-pub const MAX_STORIES: usize = 250_000;
+/// Turns a panic into an error, so that one feed cannot stop the others. The panic hook has logged it.
+fn catch_panic<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(anyhow::anyhow!("it met a fault in Idlewire; please report the panic in the log"))
+    })
+}
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! The sample edition: seeded fiction about an invented world, with its own illustrations.
 
-mod desk;
 mod pictures;
+mod section;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -11,17 +11,19 @@ use std::sync::Arc;
 use chrono::{DateTime, TimeDelta, Utc};
 use fastrand::Rng;
 use foldhash::HashSet;
+use idlewire_feeds::{Id, Listing};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::feeds::MAX_STORIES;
-use crate::story::{Body, Collection, Story, id_from};
-use desk::{Deck, Desk};
+use crate::story::{Body, Story};
 pub use pictures::picture;
+use section::{Rotation, Section};
 use template::Lexicon;
 
 /// The size of the edition when none is asked for.
 pub const DEFAULT_STORIES: usize = 10_000;
 
+const LANGUAGE: &str = "en";
 const SEED: u64 = 2027;
 /// 2027-01-01T18:00:00Z.
 const NEWEST: DateTime<Utc> = DateTime::from_timestamp(1_798_826_400, 0).unwrap();
@@ -37,47 +39,62 @@ const SECTIONS: [(&str, &str); 8] = [
     ("Climate", include_str!("text/climate.txt")),
 ];
 
-/// The newest `count` stories. A longer edition starts with the stories of a shorter one.
-///
-/// # Panics
-/// If `count` is over [`MAX_STORIES`], which the templates are known to fill without repeating a headline.
-pub fn collection(count: usize) -> Collection {
-    assert!(count <= MAX_STORIES, "the sample edition holds at most {MAX_STORIES} stories");
-    let lexicon = Lexicon::parse(include_str!("text/words.txt"));
-    let mut rng = Rng::with_seed(SEED);
-    let mut lead = Desk::parse("World", include_str!("text/lead.txt"));
-    let mut desks = SECTIONS.map(|(section, text)| Desk::parse(section, text));
-    let mut turns = Deck::new(desks.len());
-    let mut headlines = HashSet::default();
-    let mut published = NEWEST;
-    let mut stories = Vec::with_capacity(count);
-
-    while stories.len() < count {
-        // The first round goes in the order of the sections, which sets their order on the page.
-        let desk = match stories.len() {
-            0 => &mut lead,
-            n if n < SECTIONS.len() => &mut desks[n],
-            _ => &mut desks[turns.deal(&mut rng)],
-        };
-        let draft = desk.write(&lexicon, &mut rng, |title| headlines.insert(id_bits(title)));
-        stories.push(Arc::new(Story {
-            id: id_from(id_bits(&draft.title)),
-            title: draft.title,
-            summary: draft.summary,
-            section: desk.section.to_owned(),
-            published: Some(published),
-            author: None,
-            language: Some("en".to_owned()),
-            link: None,
-            picture: Some(pictures::path(draft.scene, &mut rng)),
-            body: Body::Text(draft.body),
-        }));
-        published -= TimeDelta::seconds(rng.i64(40..900));
+/// The newest `count` stories, up to [`MAX_STORIES`]. A longer edition starts with the stories of a shorter one.
+pub fn listing(count: usize) -> Listing {
+    Listing {
+        title: Some("The Idlewire Courier".into()),
+        language: Some(LANGUAGE.into()),
+        stories: stories().take(count).map(Arc::new).collect(),
+        ..Listing::default()
     }
-    Collection { title: "The Idlewire Courier".to_owned(), stories }
 }
 
-/// The 60 bits of an id. They come from the headline, so one set keeps both distinct.
-fn id_bits(title: &str) -> u64 {
-    xxh3_64(title.as_bytes()) >> 4
+#[cfg(test)]
+pub fn collection(count: usize) -> crate::story::Collection {
+    crate::editorial::Decisions::default().apply(&listing(count))
+}
+
+/// Whether an edition of any size has this story.
+pub fn has_story(id: &str) -> bool {
+    stories().any(|story| story.id == id)
+}
+
+/// The templates are known to fill the largest edition without repeating a headline.
+fn stories() -> impl Iterator<Item = Story> {
+    let lexicon = Lexicon::parse(include_str!("text/words.txt"));
+    let mut rng = Rng::with_seed(SEED);
+    let mut lead = Section::parse("World", include_str!("text/lead.txt"));
+    let mut sections = SECTIONS.map(|(name, text)| Section::parse(name, text));
+    let mut rotation = Rotation::new(sections.len());
+    let mut ids = HashSet::default();
+    let mut next_date = NEWEST;
+
+    (0..MAX_STORIES).map(move |position| {
+        // The first round goes in the order of the sections, which sets their order on the page.
+        let section = match position {
+            0 => &mut lead,
+            n if n < SECTIONS.len() => &mut sections[n],
+            _ => &mut sections[rotation.next(&mut rng)],
+        };
+        let draft = section.write(&lexicon, &mut rng, |title| ids.insert(id(title)));
+        let story = Story {
+            id: id(&draft.title).to_string(),
+            title: draft.title,
+            summary: draft.summary,
+            section: section.name.into(),
+            categories: vec![section.name.into()],
+            published: Some(next_date),
+            language: Some(LANGUAGE.into()),
+            picture: Some(pictures::path(draft.scene, &mut rng)),
+            body: Body::Text(draft.body),
+            ..Story::default()
+        };
+        next_date -= TimeDelta::seconds(rng.i64(40..900));
+        story
+    })
+}
+
+/// It comes from the headline, so one set keeps both distinct.
+fn id(title: &str) -> Id {
+    Id::new(xxh3_64(title.as_bytes()) >> 4)
 }

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use super::desk::{HEADLINE_CHARS, SUMMARY_CHARS};
+use super::section::{HEADLINE_CHARS, SUMMARY_CHARS};
 use super::template::Facts;
 use super::*;
 
@@ -32,7 +32,7 @@ fn every_story_is_finished_plain_text() {
     for story in collection(DEFAULT_STORIES).stories {
         assert_eq!(story.id.len(), 12);
         assert!(story.id.bytes().all(|b| matches!(b, b'a'..=b'z' | b'2'..=b'7')));
-        assert!(story.summary.chars().count() <= crate::story::SUMMARY_CHARS);
+        assert!(story.summary.chars().count() <= idlewire_feeds::SUMMARY_CHARS);
         let Body::Text(body) = &story.body else { panic!("{} is not text", story.id) };
         assert!((4..=7).contains(&body.split("\n\n").count()), "{body}");
         body.split("\n\n").chain([&*story.title, &*story.summary]).for_each(assert_clean);
@@ -52,7 +52,7 @@ fn the_front_page_shares_its_stories_evenly_among_the_sections() {
 fn no_outline_is_too_long_or_short_to_be_printed() {
     let lexicon = Lexicon::parse(include_str!("text/words.txt"));
     let mut misfits = Vec::new();
-    for outline in SECTIONS.iter().flat_map(|(section, text)| Desk::parse(section, text).outlines) {
+    for outline in SECTIONS.iter().flat_map(|(section, text)| Section::parse(section, text).outlines) {
         let headlines = outline.headlines.map(|headline| (headline, HEADLINE_CHARS));
         for (template, limits) in headlines.into_iter().chain([(outline.summary, SUMMARY_CHARS)]) {
             let fits = |facts| limits.contains(&lexicon.fill(template, facts).chars().count());

@@ -30,7 +30,7 @@ pub struct Edition {
 }
 
 impl Edition {
-    pub fn new(Collection { title, stories }: Collection, config: &Config) -> Self {
+    pub fn new(Collection { title, stories, aliases, .. }: Collection, config: &Config) -> Self {
         let newest = stories.first().and_then(|story| story.published);
         let paper = Paper {
             title: config.title.as_ref().unwrap_or(&title).clone(),
@@ -52,7 +52,7 @@ impl Edition {
         Self {
             paper,
             has_bar: config.has_bar,
-            catalogue: Arc::new(Catalogue::new(stories)),
+            catalogue: Arc::new(Catalogue::new(stories).with_aliases(aliases)),
             files: ArchiveFiles::new(name, chunks),
             archive,
             index,

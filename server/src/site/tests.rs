@@ -14,7 +14,7 @@ struct Served {
 }
 
 fn collection(stories: Vec<Arc<Story>>) -> Collection {
-    Collection { title: "</title><b>Bugle".into(), stories }
+    Collection { title: "</title><b>Bugle".into(), stories, ..Collection::default() }
 }
 
 fn numbered(count: usize) -> Collection {

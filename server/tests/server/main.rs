@@ -3,6 +3,7 @@
 mod backup;
 mod clients;
 mod durability;
+mod editorial;
 mod http;
 mod log;
 mod process;

@@ -5,8 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-
-use crate::feeds::formats::{self, Document, NotAFeed, Origin};
+use idlewire_feeds::{Document, NotAFeed, Origin};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
@@ -70,7 +69,7 @@ impl LocalFile {
         let mut bytes = Vec::with_capacity(length as usize);
         // A pipe has no length until it is read.
         check(file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
-        formats::parse(bytes, &Origin::default())
+        idlewire_feeds::parse(&bytes, &Origin::default())
     }
 
     /// Whether `error`, from reading this file, only shows that it was never meant as a feed.

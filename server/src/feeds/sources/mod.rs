@@ -1,16 +1,18 @@
 //! Where feeds come from: files, folders and URLs.
 
 pub mod local;
+mod redirects;
 pub mod remote;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use idlewire_feeds::{Document, line};
 use url::{Position, Url};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::formats::without_secrets;
-use super::text::line;
+/// A document and the stamp that tells when it changes, nothing if it has not changed, or what went wrong.
+pub type Reading = anyhow::Result<Option<(Document, String)>>;
 
 #[derive(Clone, PartialEq)]
 pub enum Source {
@@ -22,7 +24,7 @@ pub enum Source {
 /// One document to read: a file or a URL.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
-    /// Its name in the archive.
+    /// Its name in storage.
     pub key: String,
     /// Its name for people, which holds no secret.
     pub name: String,
@@ -55,23 +57,30 @@ impl Source {
 impl Label {
     pub fn of_path(path: &std::path::Path) -> Self {
         let key = path.display().to_string();
-        Self { name: line(&key, usize::MAX), key }
+        // A URL whose scheme was forgotten is taken for a path.
+        let name = key.split_once('?').map_or(key.clone(), |(path, _)| format!("{path}?…"));
+        Self { name: line(&name, usize::MAX), key }
     }
 
-    pub fn of_url(url: &Url) -> Self {
-        let query = if url.query().is_some() { "?…" } else { "" };
+    /// `position` is the source's among all, which tells apart two on one host.
+    pub fn of_url(url: &Url, position: usize) -> Self {
         // A new password is not a new source.
         let address = [url.scheme(), "://", &url[Position::BeforeHost..]].concat();
         Self {
             key: format!("url:{:032x}", xxh3_128(address.as_bytes())),
-            name: format!("{}{query}", without_secrets(url.clone())),
+            name: format!("{} (number {})", shown(url), position + 1),
         }
     }
 }
 
+/// All of a URL that may be logged. A token may be in its path as well as in its query.
+fn shown(url: &Url) -> String {
+    format!("{}/…", url.origin().ascii_serialization())
+}
+
 #[test]
 fn a_source_is_known_by_its_address_without_its_credentials() {
-    let key = |url| Label::of_url(&Url::parse(url).unwrap()).key;
+    let key = |url| Label::of_url(&Url::parse(url).unwrap(), 0).key;
     assert_eq!(key("https://desk:old@a.example/feed?a"), key("https://a.example/feed?a"));
     assert_ne!(key("https://a.example/feed?a"), key("https://a.example/feed?b"));
 }

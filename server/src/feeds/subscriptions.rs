@@ -249,7 +249,10 @@ impl Subscriptions {
                 Some(_) => {
                     tracing::warn!("feed {} failed, and keeps its {stories} stories: {error}", feed.name)
                 }
-                None => tracing::warn!("feed {} is left out until you mend or remove it: {error}", feed.name),
+                None => tracing::warn!(
+                    "feed {} is left out until it can be read (mend it or remove it): {error}",
+                    feed.name
+                ),
             }
         }
         feed.error = Some(error);

@@ -1,19 +1,24 @@
-//! Idlewire's pages, and the logic that the server and the browser share.
+//! Idlewire's Leptos app.
 //!
-//! Decisions are plain Rust that is given the time. The modules built for `wasm32` connect them to the browser.
+//! The server renders every page from [`shell`] and its routes. Only the islands reach the browser: settings and
+//! counting in the first download, and the others as lazy parts of the same module.
 
+// A view is one deeply nested type.
+#![recursion_limit = "256"]
+
+pub mod activity;
+pub mod address;
 pub mod bar;
 pub mod card;
-#[cfg(target_arch = "wasm32")]
-pub mod dom;
-pub mod events;
-pub mod impressions;
+pub mod counting;
+pub mod format;
 pub mod mode;
-pub mod numbers;
-#[cfg(not(target_arch = "wasm32"))]
+pub mod model;
+#[cfg(feature = "ssr")]
 pub mod pages;
-pub mod prefetch;
+#[cfg(feature = "ssr")]
+mod routes;
 pub mod search;
-#[cfg(target_arch = "wasm32")]
 pub mod settings;
-pub mod vitals;
+#[cfg(feature = "ssr")]
+pub mod shell;

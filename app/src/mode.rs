@@ -1,7 +1,9 @@
 //! The two policies that the page can run its work under.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(not(target_arch = "wasm32"), derive(serde::Deserialize), serde(rename_all = "lowercase"))]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Work is ranked, sliced and batched.
     #[default]
@@ -26,6 +28,27 @@ impl Mode {
         match self {
             Self::Scheduled => Self::Naive,
             Self::Naive => Self::Scheduled,
+        }
+    }
+}
+
+/// How a view came by its mode. Only assigned views are a fair comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Group {
+    Assigned,
+    /// The mode was picked by hand, or the inspector was open.
+    Picked,
+    /// The page ran with synthetic load.
+    Synthetic,
+}
+
+impl Group {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Assigned => "assigned",
+            Self::Picked => "picked",
+            Self::Synthetic => "synthetic",
         }
     }
 }

@@ -1,74 +1,89 @@
 //! How this page view runs: what the server chose, and what the bar and the experiments change.
 
-use std::cell::Cell;
 use std::time::Duration;
 
 use idlewire_scheduler::DEFAULT_SLICE;
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::dom;
-use crate::impressions::wire::Group;
-use crate::mode::Mode;
+use crate::activity::Activity;
+use crate::address;
+use crate::mode::{Group, Mode};
 
-/// What the "slow phone" switch adds to each search.
+/// The synthetic cost that the bar's switch adds to each search.
 pub const SLOW_FILTER_MS: u32 = 240;
 pub const INDEX_DEADLINE: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy)]
-pub struct Settings {
+/// What the server chose.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PageSettings {
     pub mode: Mode,
-    pub group: Group,
+    /// The reader chose the mode or opened the inspector.
+    pub is_picked: bool,
     /// The request had the `Save-Data` header.
     pub save_data: bool,
     /// The whole archive is fetched at once, and not when the search box is first focused.
     pub eager_archive: bool,
+    pub has_bar: bool,
+    /// The story, on an article's page.
+    pub article: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub page: PageSettings,
+    pub group: Group,
     /// Synthetic load: milliseconds of busy work in each search.
     pub filter_cost_ms: u32,
     pub search_slice: Duration,
     pub index_deadline: Option<Duration>,
 }
 
-thread_local!(static SETTINGS: Cell<Settings> = Cell::new(from_page()));
+impl Settings {
+    fn new(page: PageSettings) -> Self {
+        // A page is rendered once for all its addresses, so only the browser knows this.
+        let is_slow = cfg!(feature = "hydrate")
+            && page.has_bar
+            && address::current().search_params().get("slow").as_deref() == Some("1");
+        Self {
+            group: match (is_slow, page.is_picked) {
+                (true, _) => Group::Synthetic,
+                (_, true) => Group::Picked,
+                _ => Group::Assigned,
+            },
+            page,
+            filter_cost_ms: if is_slow { SLOW_FILTER_MS } else { 0 },
+            search_slice: DEFAULT_SLICE,
+            index_deadline: Some(INDEX_DEADLINE),
+        }
+    }
 
-fn from_page() -> Settings {
-    let body = dom::element("body");
-    let parameters = dom::address().search_params();
-    let is_slow = body.has_attribute("data-bar") && parameters.get("slow").as_deref() == Some("1");
-    let is_picked = parameters.has("mode") || parameters.has("inspect");
-    Settings {
-        mode: body.get_attribute("data-mode").and_then(|name| Mode::from_name(&name)).unwrap_or_default(),
-        group: match (is_slow, is_picked) {
-            (true, _) => Group::Synthetic,
-            (_, true) => Group::Picked,
-            _ => Group::Assigned,
-        },
-        save_data: body.has_attribute("data-save-data"),
-        eager_archive: body.has_attribute("data-eager-archive"),
-        filter_cost_ms: if is_slow { SLOW_FILTER_MS } else { 0 },
-        search_slice: DEFAULT_SLICE,
-        index_deadline: Some(INDEX_DEADLINE),
+    pub fn is_naive(&self) -> bool {
+        self.page.mode == Mode::Naive
+    }
+
+    /// Whether to fetch only what the reader asks for. The connection can change, so ask each time.
+    pub fn saves_data(&self) -> bool {
+        self.page.save_data || idlewire_leptos::saves_data()
     }
 }
 
-pub fn get() -> Settings {
-    SETTINGS.get()
+pub fn use_settings() -> RwSignal<Settings> {
+    expect_context()
 }
 
 /// A view whose settings were changed is no longer evidence about real readers.
-pub fn experiment(change: impl FnOnce(&mut Settings)) {
-    let mut settings = Settings { group: Group::Synthetic, ..get() };
-    change(&mut settings);
-    SETTINGS.set(settings);
+pub fn experiment(settings: RwSignal<Settings>, change: impl FnOnce(&mut Settings)) {
+    settings.update(|settings| {
+        settings.group = Group::Synthetic;
+        change(settings);
+    });
 }
 
-pub fn is_naive() -> bool {
-    get().mode == Mode::Naive
-}
-
-/// Whether to fetch only what the reader asks for. The connection can change, so this is asked each time.
-pub fn saves_data() -> bool {
-    let connection = dom::property(&dom::window().navigator(), "connection");
-    let speed = dom::property(&connection, "effectiveType").as_string();
-    get().save_data
-        || dom::property(&connection, "saveData").is_truthy()
-        || matches!(speed.as_deref(), Some("2g" | "slow-2g"))
+/// Gives the islands inside it their [`Settings`] and their [`Activity`].
+#[island]
+pub fn PageContext(page: PageSettings, children: Children) -> impl IntoView {
+    provide_context(Activity::new(page.has_bar));
+    provide_context(RwSignal::new(Settings::new(page)));
+    children()
 }

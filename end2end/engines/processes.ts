@@ -1,19 +1,12 @@
 // Runs a browser or its driver in a throwaway home folder, and ends it with all that it started.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram } from '../programs.ts';
 
 export const findWebKitDriver = (): string => findProgram('WebKitWebDriver', 'install the webkit2gtk-driver package');
-
-/** The browser that WebKit's driver starts. It is installed with the driver, among the libraries. */
-export function findMiniBrowser(): string {
-  const libraries = join(realpathSync(findWebKitDriver()), '../../lib');
-  const found = readdirSync(libraries).map((folder) => join(libraries, folder, 'webkit2gtk-4.1/MiniBrowser')).find(existsSync);
-  return found ?? findProgram('MiniBrowser', `it is not under ${libraries} either, so add its folder to PATH`);
-}
 
 export const withDisplay = (...command: string[]): string[] => [
   findProgram('xvfb-run', 'install the xvfb and xauth packages'),

@@ -1,7 +1,6 @@
 // A reader's visit in Firefox and in WebKit. Each test's server has its own port, and so its own storage and cache.
-import { test as base, expect, expectCounted, expectExactlyOnce, poll, sentOnLeaving, STORIES } from '../tests/support/counting.ts';
+import { test as base, expect, expectCounted, expectExactlyOnce, poll, pollViewable, sentOnLeaving, STORIES } from '../tests/support/counting.ts';
 import { glimpsed, onScreen, run, scroll, seen, stopTimers, watch } from '../tests/support/witness.ts';
-import { findMiniBrowser, Program, withDisplay } from './processes.ts';
 import { Browser, type Engine } from './webdriver.ts';
 
 const test = base.extend<{ tab: Browser }, { engine: Engine; running: Browser }>({
@@ -84,10 +83,16 @@ test('a batch whose answer was lost is sent again, and counted once', async ({ t
   expect(relay.posts.filter(({ body }) => body === last.body).length).toBeGreaterThan(1);
 });
 
-test('headlines that are dwelt on are prefetched, and a click counts one read', async ({ tab, server, relay }) => {
+test('headlines that are dwelt on are prefetched where the click gains by it, and a click counts one read', async ({ tab, engine, server, relay }) => {
   await scroll(tab, 3200, 400);
   const resting = await onScreen(tab);
-  await poll(() => server.counted('prefetches')).toEqual(expect.arrayContaining(resting));
+  if (engine === 'webkit') {
+    await pollViewable(server, tab).toEqual(expect.arrayContaining(resting));
+    expect(relay.downloads).toEqual([]);
+  } else {
+    await poll(() => server.counted('prefetches')).toEqual(expect.arrayContaining(resting));
+    await poll(() => run(tab, (id) => performance.getEntriesByName(`${location.origin}/a/${id}`).length, resting[0])).toBe(1);
+  }
   const passed = await glimpsed(tab);
   expect(relay.downloaded().filter((id) => passed.includes(id))).toEqual([]);
   expect(await server.counted('reads')).toEqual([]);
@@ -95,34 +100,7 @@ test('headlines that are dwelt on are prefetched, and a click counts one read', 
   const id = resting[0];
   await tab.click(`[data-article-id="${id}"] a`);
   await poll(() => server.counted('reads')).toEqual([id]);
-});
-
-/** Runs in the page: clicks the first headline whose prefetch arrives, by a link or by `fetch`. */
-async function clickPrefetched(): Promise<void> {
-  const url = await new Promise((arrived) => {
-    document.addEventListener('load', ({ target }) => target instanceof HTMLLinkElement && target.rel === 'prefetch' && arrived(target.href), true);
-    new PerformanceObserver((list) => list.getEntries().forEach(({ name }) => name.includes('/a/') && arrived(name))).observe({ type: 'resource' });
-  });
-  [...document.links].find(({ href }) => href === url)?.click();
-}
-
-test('a click uses the prefetched response, except in WebKitGTK', async ({ running, engine, server, relay }) => {
-  relay.script = `(${clickPrefetched})()`;
-  // Under WebDriver, WebKit has a private session with no HTTP cache, so here it runs without.
-  const plain = engine === 'webkit' ? new Program(withDisplay(findMiniBrowser(), relay.url)) : undefined;
-  try {
-    if (!plain) await running.goto(relay.url);
-    await poll(() => server.counted('reads')).toHaveLength(1);
-  } catch (cause) {
-    throw new Error(['no read was reported', ...server.log, plain?.complaints].join('\n'), { cause });
-  } finally {
-    await plain?.stop();
-  }
-
-  const [id] = await server.counted('reads');
-  expect(await server.counted('prefetches')).toContain(id);
-  // WebKitGTK downloads a fetched page again to navigate to it, even with no header but `max-age`.
-  expect(relay.downloaded().filter((other) => other === id)).toHaveLength(engine === 'webkit' ? 2 : 1);
+  expect(relay.downloaded().filter((other) => other === id), 'the article is downloaded once').toHaveLength(1);
 });
 
 test('search ignores accents either way, and its results are counted', async ({ tab, server }) => {
@@ -144,7 +122,7 @@ test('search ignores accents either way, and its results are counted', async ({ 
     await press(ESCAPE, '');
     for (const [n, key] of [...query].entries()) await press(key, query.slice(0, n + 1));
     const titles = STORIES.map(({ title }) => title).filter((title) => title.startsWith(subject));
-    expect(await shown()).toEqual({ query, total: titles.length, titles });
+    await poll(shown).toEqual({ query, total: titles.length, titles });
     expect(await run(tab, () => document.querySelector('[data-results] mark')?.textContent)).toBe(subject);
   }
   await scroll(tab, 1000);

@@ -40,10 +40,12 @@ export const test = base.extend<Fixtures>({
   },
 });
 
-export const hasMark = (page: Page, name: 'hydrated' | 'index-ready'): Promise<boolean> =>
+type Mark = 'watching' | 'hydrated' | 'index-ready';
+
+export const hasMark = (page: Page, name: Mark): Promise<boolean> =>
   page.evaluate((mark) => performance.getEntriesByName(mark).length > 0, `idlewire:${name}`);
 
-export const waitForMark = (page: Page, name: 'hydrated' | 'index-ready'): Promise<void> =>
+export const waitForMark = (page: Page, name: Mark): Promise<void> =>
   expect.poll(() => hasMark(page, name), { intervals: [30], message: `the mark ${name}` }).toBe(true);
 
 /** Loads a page and waits until it is hydrated. */

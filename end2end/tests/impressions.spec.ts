@@ -1,7 +1,7 @@
 // Which headlines count, and how they leave the page.
 import type { Page } from '@playwright/test';
 import { waitForMark } from './fixtures.ts';
-import { expect, expectCounted, expectExactlyOnce, openWatched, poll, test } from './support/counting.ts';
+import { expect, expectCounted, expectExactlyOnce, openWatched, poll, pollViewable, test } from './support/counting.ts';
 import { glimpsed, onScreen, scroll, seen } from './support/witness.ts';
 
 async function search(page: Page, text: string): Promise<void> {
@@ -32,7 +32,7 @@ test('a headline is viewable once it has stayed for a second, and not if it was 
   await openWatched(page);
   await scroll(page, 4000, 400);
   const resting = await onScreen(page);
-  await poll(() => server.counted('viewable')).toEqual(expect.arrayContaining(resting));
+  await pollViewable(server, page).toEqual(expect.arrayContaining(resting));
 
   const [viewable, passed] = [await server.counted('viewable'), await glimpsed(page)];
   expect(passed).not.toEqual([]);
@@ -126,7 +126,7 @@ test.describe('a card taller than the screen', () => {
 
     await scroll(page, 40, 40);
     await expectExactlyOnce(server, [page]);
-    await poll(() => server.counted('viewable')).toContain(id);
+    await pollViewable(server, page).toContain(id);
   });
 
   test('counts when one flick brings it in and stops', async ({ page, server }) => {
@@ -147,5 +147,32 @@ test.describe('a card taller than the screen', () => {
     await page.locator(`[data-article-id="${id}"]`).evaluate((card) => (card.style.height = '3000px'));
     await expectExactlyOnce(server, [page]);
     expect(await server.counted()).toContain(id);
+  });
+});
+
+test('viewability makes no batch of its own, and rides with the next', async ({ page, server }) => {
+  await openWatched(page);
+  const top = await onScreen(page);
+  await poll(() => server.counted('prefetches')).toEqual(top);
+  await scroll(page, 600);
+  await poll(() => server.counted('viewable')).toEqual(expect.arrayContaining(top));
+  expect(server.batches().filter(({ ids }) => ids.length === 0)).toEqual([]);
+});
+
+test.describe('with the bar', () => {
+  test.use({ serverOptions: '--bar', viewport: { width: 400, height: 700 } });
+
+  test('a card that it covers does not count', async ({ page, server }) => {
+    await openWatched(page);
+    const id = await page.locator('[data-article-id]').nth(14).evaluate(async (card) => {
+      while (card.getBoundingClientRect().top > innerHeight + 200) await witness.frames(1, 100);
+      const { top, height } = card.getBoundingClientRect();
+      await witness.frames(1, top + 0.55 * height - innerHeight);
+      return card.dataset.articleId!;
+    });
+    await expectExactlyOnce(server, [page]);
+    expect(await server.counted()).not.toContain(id);
+    await scroll(page, 100, 100);
+    await poll(() => server.counted()).toContain(id);
   });
 });

@@ -57,10 +57,10 @@ test('tabs opened in the background count nothing until they are shown', async (
     await watch(tab);
     await expectVisibility(tab, 'hidden');
   }
-  // By the time that a tab opened after them has reported a dwell, they would have spoken too.
+  // By the time that a tab opened after them has prefetched on a dwell, they would have spoken too.
   const shown = await openTab('/');
   await watch(shown);
-  await poll(() => server.counted('viewable')).toEqual(await onScreen(shown));
+  await poll(() => server.counted('prefetches')).toEqual(await onScreen(shown));
   await expectExactlyOnce(server, [shown]);
   expect(new Set(relay.posts.map(({ batch }) => batch.view)).size).toBe(1);
 

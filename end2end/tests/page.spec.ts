@@ -40,13 +40,6 @@ test('the bar counts what the server receives, and its switches keep each other'
   await expect(page.locator('[data-count=delay]')).toHaveText(/\d ms/);
 });
 
-test('the front page loads none of the instruments', async ({ page }) => {
-  const assets: string[] = [];
-  page.on('request', (request) => assets.push(...(/\/assets\/([a-z_]+)-/.exec(request.url())?.slice(1) ?? [])));
-  await open(page);
-  expect(assets.filter((name) => name !== 'icon').toSorted()).toEqual(['loader', 'reader', 'reader_bg', 'site']);
-});
-
 test.describe('every page is accessible', () => {
   test.use({ serverOptions: '--sample 60', expectedErrors: /404/ });
 

@@ -1,12 +1,13 @@
 // Which articles are fetched ahead, when, and whether the click gains by it.
 import type { Page } from '@playwright/test';
-import { expect, expectCounted, openWatched, poll, test } from './support/counting.ts';
-import type { Server } from './support/server.ts';
+import { expect, expectCounted, openWatched, poll, pollViewable, test } from './support/counting.ts';
 import { glimpsed, onScreen, scroll, seen } from './support/witness.ts';
 
-/** Prefetches are queued with the report of a dwell, so any that will start have started when this returns. */
-async function dwell(page: Page, server: Server): Promise<void> {
-  await poll(() => server.counted('viewable')).toEqual(expect.arrayContaining(await onScreen(page)));
+/** Rests for longer than a dwell and then for idle time, so any prefetch that will start has started. */
+async function dwell(page: Page): Promise<void> {
+  await page.evaluate(async () => {
+    for (const end = performance.now() + 1300; performance.now() < end; ) await witness.frames(1);
+  });
   await page.evaluate(() => new Promise((idle) => requestIdleCallback(() => requestIdleCallback(idle))));
 }
 
@@ -35,7 +36,7 @@ test('two run at once, and a headline that has left before its turn is skipped',
   await openWatched(page);
   const top = await onScreen(page);
   expect(top.length).toBeGreaterThan(3);
-  await dwell(page, server);
+  await dwell(page);
   await poll(() => held.length).toBe(2);
   expect(await links(page).count()).toBe(2);
   held[0]();
@@ -49,22 +50,43 @@ test('two run at once, and a headline that has left before its turn is skipped',
   expect(relay.downloaded().filter((id) => top.includes(id))).toHaveLength(3);
 });
 
-for (const way of ['a link', 'fetch']) {
-  test(`a click uses what was prefetched by ${way}, and counts one read`, async ({ page, server, relay }) => {
-    if (way === 'fetch') await page.addInitScript(() => (DOMTokenList.prototype.supports = () => false));
+test('a click uses what was prefetched, and counts one read', async ({ page, server, relay }) => {
+  await openWatched(page);
+  const top = await onScreen(page);
+  await poll(() => page.evaluate(() => performance.getEntriesByType('resource').filter(({ name }) => name.includes('/a/')).length)).toBe(top.length);
+  await expect(links(page)).toHaveCount(top.length);
+  expect(await server.counted('reads')).toEqual([]);
+
+  await page.locator(`[data-article-id="${top[0]}"] a`).click();
+  await poll(() => server.counted('reads')).toEqual([top[0]]);
+  expect(relay.downloaded()).toEqual(top);
+  expect(await server.counted('prefetches')).toEqual(top);
+  await poll(() => server.log.filter((line) => line.endsWith(` id=${top[0]}`)).map((line) => line.split(' ').at(-2))).toEqual(['prefetch', 'read']);
+});
+
+test('a browser with no prefetch links, whose click would download the article again, makes none', async ({ page, server, relay }) => {
+  await page.addInitScript(() => (DOMTokenList.prototype.supports = () => false));
+  await openWatched(page);
+  await dwell(page);
+  await pollViewable(server, page).toEqual(await onScreen(page));
+  expect(relay.downloads).toEqual([]);
+});
+
+test.describe('with the server away', () => {
+  test.use({ expectedErrors: /^Failed to load resource/ });
+
+  test('a prefetch that failed is made again on the next dwell', async ({ page, server, relay }) => {
     await openWatched(page);
     const top = await onScreen(page);
-    await poll(() => page.evaluate(() => performance.getEntriesByType('resource').filter(({ name }) => name.includes('/a/')).length)).toBe(top.length);
-    await expect(links(page)).toHaveCount(way === 'fetch' ? 0 : top.length);
-    expect(await server.counted('reads')).toEqual([]);
-
-    await page.locator(`[data-article-id="${top[0]}"] a`).click();
-    await poll(() => server.counted('reads')).toEqual([top[0]]);
-    expect(relay.downloaded()).toEqual(top);
-    expect(await server.counted('prefetches')).toEqual(top);
-    await poll(() => server.log.filter((line) => line.endsWith(` id=${top[0]}`)).map((line) => line.split(' ').at(-2))).toEqual(['prefetch', 'read']);
+    await server.stop();
+    await poll(() => [...new Set(relay.downloaded())]).toEqual(top);
+    await expect(links(page)).toHaveCount(0);
+    await server.start();
+    await scroll(page, 2000, 1000);
+    await scroll(page, -2000, 1000);
+    await poll(() => server.counted('prefetches')).toEqual(expect.arrayContaining(top));
   });
-}
+});
 
 const setConnection = (page: Page, connection: object) =>
   page.addInitScript((value) => Object.defineProperty(navigator, 'connection', { value }), connection);
@@ -79,8 +101,9 @@ for (const [name, apply] of Object.entries(THRIFT)) {
   test(`with ${name}, impressions go on and neither mode prefetches`, async ({ page, server, relay }) => {
     await apply(page);
     await openWatched(page);
-    await dwell(page, server);
+    await dwell(page);
     expect(await links(page).count()).toBe(0);
+    await pollViewable(server, page).toEqual(await onScreen(page));
     const earlier = await seen(page);
 
     await openWatched(page, '/?mode=naive');

@@ -1,17 +1,20 @@
 import { expect, open, test, waitForMark } from './fixtures.ts';
-import { box, expectResults, list, listedIds } from './support/results.ts';
+import { box, expectResults, list, listedIds, watchSearches } from './support/results.ts';
 import { items, matching } from './support/stories.ts';
 
 for (const mode of ['scheduled', 'naive']) {
   test(`each query finds what the match rule says, in ${mode} mode`, async ({ page, server }) => {
     const stories = server.stories();
     await open(page, `/?mode=${mode}`);
-    for (const query of ['e', 'CAFE', "world's", ' the  new ', 'ελπ', 'police report a', 'zqxjk']) {
+    await waitForMark(page, 'index-ready');
+    const asked = watchSearches(page);
+    for (const query of ['e', 'CAFE', "world's", ' the  new ', 'ελπ', 'police report a', '"of the" river?', 'zqxjk']) {
       await box(page).clear();
       await box(page).pressSequentially(query);
       await expectResults(page, query, matching(stories, query));
     }
     await expect(page.getByRole('status')).toHaveText('No story matches');
+    expect(asked, 'with the archive here, the server is not asked').toEqual([]);
   });
 }
 
@@ -37,12 +40,12 @@ test('a stale search never shows, and keys are handled while a slow one runs', a
 
 test("naive mode has filtered by the time the key's handler returns", async ({ page }) => {
   await open(page, '/?mode=naive');
-  const answered = await box(page).evaluate((input: HTMLInputElement) => {
-    input.value = 'volcano';
-    input.dispatchEvent(new Event('input', { bubbles: true }));
-    return document.querySelector<HTMLElement>('[data-results]')!.dataset.query;
+  await waitForMark(page, 'index-ready');
+  await page.evaluate(() => {
+    addEventListener('input', () => Reflect.set(window, 'answered', document.querySelector<HTMLElement>('[data-results]')!.dataset.query));
   });
-  expect(answered).toBe('volcano');
+  await box(page).press('v');
+  expect(await page.evaluate('answered')).toBe('v');
 });
 
 test('scrolling the results adds more, in order', async ({ page, server }) => {
@@ -90,9 +93,7 @@ test('the links to other pages of results follow a new query', async ({ page }) 
   await expect(page.getByRole('link', { name: 'Newer results' })).toBeVisible();
   await box(page).fill('a');
   await expect(page.getByRole('link', { name: 'Newer results' })).toHaveCount(0);
-  const more = page.getByRole('link', { name: 'More results' });
-  await more.dispatchEvent('pointerdown');
-  await expect(more).toHaveAttribute('href', /\/\?q=a&page=2$/);
+  await expect(page.getByRole('link', { name: 'More results' })).toHaveAttribute('href', /\/\?q=a&page=2$/);
 });
 
 test('text typed before hydration is kept and searched', async ({ page, server }) => {
@@ -104,6 +105,36 @@ test('text typed before hydration is kept and searched', async ({ page, server }
   await expect(list(page)).toHaveAttribute('data-query', '');
   release();
   await expectResults(page, 'harbour', matching(server.stories(), 'harbour'));
+});
+
+test('results can be sorted by newest and narrowed to a section, as the server gives them', async ({ page, server }) => {
+  await open(page);
+  await box(page).fill('river');
+  await page.getByLabel('Order').selectOption('newest');
+  await expectResults(page, 'river', matching(server.stories(), 'river', { sort: 'newest' }));
+  await page.getByLabel('Section', { exact: true }).selectOption('Climate');
+  const narrowed = matching(server.stories(), 'river', { sort: 'newest', section: 'Climate' });
+  await expectResults(page, 'river', narrowed);
+  await expect(page).toHaveURL('/?q=river&sort=newest&section=Climate');
+  await open(page, page.url());
+  await expectResults(page, 'river', narrowed);
+  await expect(page.getByLabel('Section', { exact: true })).toHaveValue('Climate');
+});
+
+test('a query with no match offers a near spelling that has one', async ({ page, server }) => {
+  await open(page);
+  await box(page).fill('volcnao');
+  await expect(page.locator('[data-suggestion]')).toHaveText('volcano');
+  await page.locator('[data-suggestion]').click();
+  await expectResults(page, 'volcano', matching(server.stories(), 'volcano'));
+  await expect(box(page)).toHaveValue('volcano');
+  await expect(page).toHaveTitle(/^volcano · /);
+});
+
+test('an article has the search box', async ({ page, server }) => {
+  await open(page, `/a/${server.stories()[0].id}`);
+  await page.keyboard.type('/volcano\n');
+  await expectResults(page, 'volcano', matching(server.stories(), 'volcano'));
 });
 
 test.describe('without JavaScript', () => {

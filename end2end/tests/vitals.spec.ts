@@ -42,11 +42,13 @@ for (const [name, { costs, least }] of Object.entries(VISITS)) {
   test(`INP agrees with web-vitals after ${name}`, async ({ page, relay }) => {
     await open(page);
     await page.evaluate(`${LIBRARY}; window.webVitals = webVitals; undefined`);
-    await page.evaluate(() => webVitals.onINP(({ value }) => sessionStorage.setItem('inp', String(value)), { durationThreshold: 16 }));
+    await page.evaluate(() => webVitals.onINP(({ value }) => Reflect.set(window, 'inp', value), { durationThreshold: 16, reportAllChanges: true }));
     await interact(page, costs);
+    // The library reads its entries in an idle callback, which it has asked for by now, and so before this one.
+    const theirs = await page.evaluate(() => new Promise((read) => requestIdleCallback(() => read(Reflect.get(window, 'inp')))));
 
     const vitals = await leave(page, relay);
-    expect(vitals.inp_ms).toBe(Number(await page.evaluate(() => sessionStorage.getItem('inp'))));
+    expect(vitals.inp_ms).toBe(theirs);
     expect(vitals.inp_ms).toBeGreaterThanOrEqual(least);
     expect(vitals.long_tasks).toBeGreaterThanOrEqual(costs.filter((cost) => cost > 0).length);
     expect(vitals).toMatchObject({ mode: 'scheduled', group: 'assigned' });

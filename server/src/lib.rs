@@ -1,5 +1,8 @@
 //! The Idlewire server.
 
+// A view is one deeply nested type.
+#![recursion_limit = "256"]
+
 pub mod catalogue;
 pub mod cli;
 pub mod database;

@@ -1,15 +1,9 @@
-//! The scheduler model, as `idlewire model` and `GET /model`.
+//! The scheduler model, as `idlewire model`.
 
 use std::io::Write;
 
-use axum::Router;
-use axum::extract::RawQuery;
-use axum::http::StatusCode;
-use axum::response::Html;
-use axum::routing::get;
-use idlewire_lab::model::{Link, ModelPage, Preset, Run};
-use idlewire_lab::timeline::{Key, Span, ms};
-use leptos::prelude::{Owner, RenderHtml, view};
+use idlewire_app::model::{Link, Preset, Run};
+use idlewire_leptos::timeline::{Key, Span, ms};
 use serde_json::{Value, json};
 
 const BAR_COLUMNS: f64 = 48.0;
@@ -25,18 +19,6 @@ pub fn print(scenario: &str, json: bool, out: &mut dyn Write) -> anyhow::Result<
     run.keys.sort_by(|a, b| a.at.total_cmp(&b.at));
     if json { writeln!(out, "{}", to_json(&run)) } else { write_table(&run, out) }?;
     Ok(())
-}
-
-/// `shell` wraps a title and a body in a document.
-pub fn router(shell: impl Fn(&str, &str) -> String + Clone + Send + Sync + 'static) -> Router {
-    let page = move |RawQuery(query): RawQuery| async move {
-        let link = Link::parse(&query.unwrap_or_default()).and_then(|link| link.scenario.run().map(|_| link));
-        let status = if link.is_ok() { StatusCode::OK } else { StatusCode::BAD_REQUEST };
-        // The owner frees the island's signals.
-        let body = Owner::new().with(|| view! { <ModelPage link /> }.to_html());
-        (status, Html(shell("Scheduler model", &body)))
-    };
-    Router::new().route("/model", get(page))
 }
 
 fn to_json(run: &Run) -> Value {
@@ -83,23 +65,12 @@ fn write_table(run: &Run, out: &mut dyn Write) -> std::io::Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use axum::body::{Body, to_bytes};
-    use axum::http::Request;
-    use tower::ServiceExt;
-
     use super::*;
 
     fn printed(scenario: &str, json: bool) -> anyhow::Result<String> {
         let mut out = Vec::new();
         print(scenario, json, &mut out)?;
         Ok(String::from_utf8(out)?)
-    }
-
-    async fn fetch(url: &str) -> (StatusCode, String) {
-        let request = Request::get(url).body(Body::empty()).unwrap();
-        let response = router(|_, body| body.to_owned()).oneshot(request).await.unwrap();
-        let status = response.status();
-        (status, String::from_utf8(to_bytes(response.into_body(), usize::MAX).await.unwrap().into()).unwrap())
     }
 
     #[test]
@@ -132,21 +103,5 @@ mod tests {
     #[test]
     fn an_unknown_name_is_answered_with_the_known_ones() {
         assert!(printed("serach", true).unwrap_err().to_string().contains("starvation-deadline"));
-    }
-
-    #[tokio::test]
-    async fn the_page_is_rendered_at_the_step_in_its_address() {
-        let (status, page) = fetch("/model?scenario=search-sliced-40&step=2").await;
-        assert_eq!(status, StatusCode::OK);
-        assert!(page.contains("has waited 10 ms for the thread"));
-        assert!(!page.contains("style="));
-    }
-
-    #[tokio::test]
-    async fn a_refusal_names_its_cause_as_text() {
-        let (status, page) = fetch("/model?slice=0").await;
-        assert_eq!(status, StatusCode::BAD_REQUEST);
-        assert!(page.contains("without end") && !page.contains("leptos-island"));
-        assert!(fetch("/model?scenario=%3Cb%3E").await.1.contains("&lt;b&gt;"));
     }
 }

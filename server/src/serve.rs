@@ -11,9 +11,9 @@ use tokio::net::TcpListener;
 use crate::cli::ServeOptions;
 use crate::editorial::{Editions, Editorial};
 use crate::feeds::{Feeds, Health};
-use crate::site::{self, Site};
+use crate::site::{self, Site, assets};
 use crate::store::{DataFolder, Kind, Store, backup};
-use crate::{http, ingest, model, stats};
+use crate::{http, ingest, stats};
 
 pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
     let ServeOptions { addr, sources, data, title, refresh, stats_token, naive_share, bar } = options;
@@ -28,7 +28,6 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
     let access = stats::Access::new(stats_token, &folder, kind, address)?;
     let stats_link = access.directions(std::io::stdout().is_terminal());
 
-    std::thread::spawn(site::assets::compress_ahead);
     let (feeds, listing) = if is_sample {
         (None, sources.sample())
     } else {
@@ -44,7 +43,7 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
     let stories = collection.stories.len();
     let health = feeds.as_ref().map_or_else(Health::default, Feeds::health);
     let config = site::Config { title, is_sample, has_bar: bar || is_sample, naive_share };
-    let site = Arc::new(Site::new(config, collection, store.clone()));
+    let site = Arc::new(Site::new(config, assets::find()?, collection, store.clone()));
     if let Some(feeds) = feeds {
         tokio::spawn(feeds.keep_fresh(Duration::from_secs(refresh.into()), editions.listings()));
     }
@@ -59,13 +58,13 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
         access,
         naive_share,
         sources: Box::new(move || health.snapshot()),
-        shell: Box::new(site.lab_shell()),
+        shell: Box::new(|_, body| body.to_owned()),
     };
     let router = site::router(Arc::clone(&site))
         .merge(ingest::router(store.clone(), site.catalogue()))
         .merge(stats::router(stats))
-        .merge(model::router(site.lab_shell()))
         .route("/healthz", get("ok\n"));
+    let router = http::with_layers(router, &site.policy().await);
 
     let stop = stop_signal()?;
     tracing::info!("Idlewire is serving {stories} stories at http://{address}/");

@@ -1,10 +1,13 @@
-//! An article's page, and the page that says why there is none.
+//! An article's page.
 
 use leptos::prelude::*;
 
-use super::masthead::{Colophon, Paper};
-use crate::impressions::ReadReceipt;
+use super::masthead::{Colophon, Masthead};
+use crate::counting::Counting;
+use crate::search::PlainSearchForm;
+use crate::settings::{PageContext, PageSettings};
 
+#[derive(Clone)]
 pub struct Article {
     pub id: String,
     pub title: String,
@@ -22,13 +25,14 @@ pub struct Article {
 }
 
 #[component]
-pub fn ArticlePage(paper: Paper, article: Article) -> impl IntoView {
+pub fn ArticlePage() -> impl IntoView {
     let Article { id, title, summary, section, author, published, language, picture, original, body_html } =
-        article;
+        expect_context();
+    let page = PageSettings { article: Some(id), ..PageSettings::default() };
     view! {
-        {paper.masthead()}
+        <Masthead page=title.clone()><PlainSearchForm /></Masthead>
         <main id="main">
-            <article class="story" data-read=id lang=language>
+            <article class="story" lang=language>
                 <p class="kicker" dir="auto">{section}</p>
                 <h1 dir="auto">{title}</h1>
                 {summary.map(|summary| view! { <p class="standfirst" dir="auto">{summary}</p> })}
@@ -44,20 +48,7 @@ pub fn ArticlePage(paper: Paper, article: Article) -> impl IntoView {
                 </p>
             </article>
         </main>
-        <Colophon paper />
-        <ReadReceipt />
-    }
-}
-
-#[component]
-pub fn Notice(paper: Paper, heading: &'static str, text: String) -> impl IntoView {
-    view! {
-        {paper.masthead()}
-        <main id="main" class="story">
-            <h1>{heading}</h1>
-            <p class="standfirst">{text}</p>
-            <p class="onward"><a href="/">"Go to the front page"</a></p>
-        </main>
-        <Colophon paper />
+        <Colophon />
+        <PageContext page><Counting>{()}</Counting></PageContext>
     }
 }

@@ -1,10 +1,11 @@
 //! The head and foot of every page.
 
 use leptos::prelude::*;
+use leptos_meta::{Link, Title};
 
-use crate::search::MAX_QUERY_CHARS;
+use crate::shell::Assets;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Paper {
     pub title: String,
     /// The day of the newest story.
@@ -12,56 +13,63 @@ pub struct Paper {
     pub is_sample: bool,
 }
 
-const FICTION: &str = "Sample edition: every story is fiction";
+fn fiction(paper: &Paper) -> Option<impl IntoView + use<>> {
+    paper.is_sample.then(|| view! { <em>"Sample edition: every story is fiction"</em> })
+}
 
-/// The front page's masthead, with the search form.
+/// leptos_meta writes a title as it is given.
 #[component]
-pub fn Nameplate(paper: Paper, query: String, kept: Vec<(&'static str, &'static str)>) -> impl IntoView {
-    let kept = kept.into_iter().map(|(name, value)| view! { <input type="hidden" name=name value=value /> });
+pub fn PageTitle(text: String) -> impl IntoView {
+    view! { <Title text=html_escape::encode_text(&text).into_owned() /> }
+}
+
+/// Links a style sheet from `public/css`, for what most readers never see.
+#[component]
+pub fn ExtraStyles(names: &'static [&'static str]) -> impl IntoView {
+    let assets: Assets = expect_context();
+    names
+        .iter()
+        .map(|name| view! { <Link rel="stylesheet" href=assets.url(&format!("css/{name}.css")) /> })
+        .collect_view()
+}
+
+/// The line above the front page's nameplate.
+#[component]
+pub fn Dateline() -> impl IntoView {
+    let paper: Paper = expect_context();
     view! {
         <a class="skip" href="#main">"Skip to the stories"</a>
-        <header class="nameplate">
-            <p class="dateline">{paper.dateline} {paper.is_sample.then(|| view! { <em>{FICTION}</em> })}</p>
-            <h1 dir="auto"><a href="/">{paper.title}</a></h1>
-            <form role="search" action="/">
-                <input
-                    type="search"
-                    name="q"
-                    value=query
-                    aria-label="Search every story"
-                    aria-keyshortcuts="/"
-                    placeholder="Search every story"
-                    maxlength=MAX_QUERY_CHARS
-                    autocomplete="off"
-                    spellcheck="false"
-                    dir="auto"
-                />
-                {kept.collect_view()}
-                <button>"Search"</button>
-            </form>
-        </header>
+        <p class="dateline">{paper.dateline.clone()} {fiction(&paper)}</p>
     }
 }
 
-/// The slim masthead of every other page.
+/// The slim masthead of every other page. `page` names the page in its tab.
 #[component]
-pub fn Masthead(title: String, note: Option<&'static str>) -> impl IntoView {
+pub fn Masthead(#[prop(into)] page: String, #[prop(optional)] children: Option<Children>) -> impl IntoView {
+    let paper: Paper = expect_context();
     view! {
+        <PageTitle text=format!("{page} · {}", paper.title) />
         <header class="masthead">
-            <a href="/" dir="auto">{title}</a>
-            {note.map(|note| view! { <em>{note}</em> })}
+            <a href="/" dir="auto">{paper.title.clone()}</a>
+            {fiction(&paper)}
+            {children.map(|children| children())}
         </header>
     }
 }
 
-impl Paper {
-    pub(super) fn masthead(&self) -> impl IntoView + use<> {
-        view! { <Masthead title=self.title.clone() note=self.is_sample.then_some(FICTION) /> }
-    }
+/// The frame of a page for engineers or editors.
+#[component]
+pub fn InstrumentPage(
+    title: &'static str,
+    styles: &'static [&'static str],
+    children: Children,
+) -> impl IntoView {
+    view! { <ExtraStyles names=styles /> <Masthead page=title /> {children()} }
 }
 
 #[component]
-pub fn Colophon(paper: Paper) -> impl IntoView {
+pub fn Colophon() -> impl IntoView {
+    let paper: Paper = expect_context();
     let demo_links = view! {
         <nav aria-label="Instruments">
             <a href="/?inspect=1">"Inspector"</a>

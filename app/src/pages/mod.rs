@@ -1,13 +1,13 @@
-//! What the server renders: the body of each page that readers see.
+//! The pages that readers see. Each takes its data from the context that the server's handler provides.
 
 mod article;
 mod front;
 mod masthead;
-mod results;
+mod notice;
 mod sections;
 
-pub use self::article::{Article, ArticlePage, Notice};
-pub use self::front::FrontPage;
-pub use self::masthead::{Masthead, Paper};
-pub use self::results::Results;
-pub use self::sections::{FRONT_STORIES, Headline, sections};
+pub use self::article::{Article, ArticlePage};
+pub use self::front::{FrontPage, FrontPageData};
+pub use self::masthead::{InstrumentPage, Paper};
+pub use self::notice::{Notice, NoticePage};
+pub use self::sections::{FRONT_STORIES, Headline, Sections};

@@ -1,46 +1,62 @@
-//! Search over the whole archive, with one matcher for the server and the browser.
+//! Search: from a key to a list of results.
 //!
 //! ```text
-//! cards -> chunks -> Archive -> Index
-//!                       \        /
-//!            Query ->     Search   -> Matches
+//! box -> request -> use_deferred: the server, or the archive once it is here -> answer -> <SlicedFor> of <Card>
 //! ```
 
-pub mod archive;
-mod filter;
-mod fold;
-mod index;
-#[cfg(target_arch = "wasm32")]
-mod live;
-mod query;
-mod story_set;
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod tests;
+mod answer;
+mod archive;
+mod edition;
+mod engine;
+mod fetch;
+mod form;
+mod front;
+mod history;
+pub mod parameters;
+mod place;
+mod results;
+mod state;
 
 use leptos::prelude::*;
 
-pub use self::archive::Archive;
-pub use self::filter::{Matches, Search};
-pub use self::index::Index;
-pub use self::query::Query;
-use crate::numbers::counted;
+pub use self::answer::{Answer, MOST_RESULTS, PAGE, SEARCH_PATH};
+pub use self::archive::{CHUNKS_PATH, MANIFEST_PATH};
+use self::edition::NewStories;
+pub use self::edition::{EDITION_PATH, EditionSummary};
+use self::form::SearchBox;
+pub use self::form::{PlainSearchForm, use_search_shortcut};
+pub use self::front::FRONT_PATH;
+use self::front::Front;
+use self::parameters::Kept;
+pub use self::parameters::title;
+use self::results::Results;
+use self::state::SearchState;
 
-/// How many results show at first, and how many each further page adds.
-pub const PAGE: usize = 50;
-/// The longest query, in characters.
-pub const MAX_QUERY_CHARS: usize = 256;
-
-/// Makes the server's search form answer as it is typed in.
-#[island]
-pub fn LiveSearch() -> impl IntoView {
-    #[cfg(target_arch = "wasm32")]
-    live::start();
-}
-
-/// The sentence above a complete list.
-pub fn tally(matches: usize) -> String {
-    match matches {
-        0 => "No story matches".to_owned(),
-        _ => counted(matches, "story matches", "stories match"),
+/// The front page's head and stories, which give way to results as the reader types.
+#[cfg_attr(feature = "lazy", island(lazy))]
+#[cfg_attr(not(feature = "lazy"), island)]
+pub fn Search(
+    paper: String,
+    /// The server's answer to the page's address.
+    answer: Answer,
+    edition: EditionSummary,
+    kept: Kept,
+    /// The front page's stories, unless the address has a query.
+    children: Children,
+) -> impl IntoView {
+    let has_front = answer.is_blank;
+    let search = SearchState::new(answer, edition, kept);
+    provide_context(search);
+    let history = history::use_history(search, paper.clone());
+    view! {
+        <header class="nameplate">
+            <h1 dir="auto"><a href="/">{paper}</a></h1>
+            <SearchBox history />
+        </header>
+        <main id="main" node_ref=search.main>
+            <Results history />
+            <Front has_front>{children()}</Front>
+        </main>
+        <NewStories edition=search.edition href=search.kept.read_value().link(&Default::default(), 1) />
     }
 }

@@ -20,7 +20,7 @@ pub use host::fake::FakeBrowser;
 pub use idle::{Idle, IdleReason};
 pub use priority::Priority;
 pub use task::Task;
-pub use yielding::{checkpoint, for_each_sliced, yield_behind, yield_now};
+pub use yielding::{checkpoint, for_each_sliced, unsliced, yield_behind, yield_now};
 
 /// How long the scheduler keeps the main thread before it hands it back, unless a task
 /// [asks for another length](Task::slice).

@@ -1,4 +1,6 @@
-use std::pin::Pin;
+use std::cell::Cell;
+use std::future::poll_fn;
+use std::pin::{Pin, pin};
 use std::task::{Context, Poll};
 
 use crate::queue::Resume;
@@ -90,6 +92,30 @@ pub async fn for_each_sliced<I: IntoIterator>(items: I, mut each: impl FnMut(I::
     }
 }
 
+/// Runs sliced `work` in one piece: its yields and checkpoints return at once. It can still wait for other things.
+///
+/// ```
+/// use idlewire_scheduler::{Task, unsliced, yield_behind};
+/// # let browser = idlewire_scheduler::FakeBrowser::new();
+///
+/// let first = Task::new("first").spawn(unsliced(yield_behind()));
+/// let mut second = Task::new("second").run(move || first.is_finished());
+/// browser.advance(0.0);
+/// assert_eq!(second.try_result(), Some(Ok(true)));
+/// ```
+pub async fn unsliced<T>(work: impl Future<Output = T>) -> T {
+    let mut work = pin!(work);
+    poll_fn(|context| {
+        let outer = IS_UNSLICED.replace(true);
+        let poll = work.as_mut().poll(context);
+        IS_UNSLICED.set(outer);
+        poll
+    })
+    .await
+}
+
+thread_local!(static IS_UNSLICED: Cell<bool> = const { Cell::new(false) });
+
 /// One future for every kind of yield, so that its code is not repeated at each `.await`.
 enum Yield {
     Always(Resume),
@@ -104,6 +130,7 @@ impl Future for Yield {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         let resume = match &mut *self {
+            _ if IS_UNSLICED.get() => return Poll::Ready(()),
             Self::Always(resume) => *resume,
             Self::IfSliceIsSpent if runtime::slice_is_spent() => Resume::Ahead,
             Self::IfSliceIsSpent | Self::Over => return Poll::Ready(()),

@@ -3,7 +3,7 @@ import type { Page } from '@playwright/test';
 import { test as base, expect } from '../fixtures.ts';
 import { Relay } from './relay.ts';
 import type { Server } from './server.ts';
-import { savedBatches, seen, type Tab, watch } from './witness.ts';
+import { blink, savedBatches, seen, type Tab, watch } from './witness.ts';
 
 export { expect };
 
@@ -50,3 +50,7 @@ export async function expectExactlyOnce(server: Server, tabs: Tab[], earlier: st
 
 export const sentOnLeaving = (server: Server): string[] =>
   server.batches().flatMap(({ reason, ids }) => (reason === 'hidden' ? ids : []));
+
+/** The server's viewable headlines. Hiding the page restarts a dwell, so it asks less often than one takes. */
+export const pollViewable = (server: Server, tab: Tab) =>
+  expect.poll(() => blink(tab).then(() => server.counted('viewable')), { intervals: [1300], message: 'viewable' });

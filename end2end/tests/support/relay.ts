@@ -31,8 +31,10 @@ export class Relay {
   fault?: 400 | 503 | 'answer lost';
   /** While this is a list, requests for articles wait in it until they are called. */
   held?: (() => void)[];
-  /** A script to add to the front page, for a browser that cannot be driven. */
-  script?: string;
+  /** Requests that match get no answer. */
+  withheld?: RegExp;
+  /** As nginx by default, with a browser on plain HTTP: the upstream's own `Host`, and no `Sec-Fetch-Site`. */
+  isBareProxy = false;
   url = '';
   readonly #upstream: string;
   readonly #server = createServer((asked, answer) => void this.#pass(asked, answer).catch(() => answer.destroy()));
@@ -59,20 +61,18 @@ export class Relay {
     const body = await text(asked);
     const [at, fault] = [performance.now(), url === '/i' ? this.fault : undefined];
     let post: Post | undefined;
-    if (url === '/witness') {
+    if (this.isBareProxy) for (const name of ['host', 'sec-fetch-site']) delete headers[name];
+    if (this.withheld?.test(url)) {
+      return undefined;
+    } else if (url === '/witness') {
       this.testimony.push(body);
       return answer.writeHead(204).end();
-    } else if (this.script && url === '/script.js') {
-      return answer.writeHead(200, { 'content-type': 'text/javascript' }).end(this.script);
-    } else if (this.script && url === '/') {
-      const page = await (await fetch(this.#upstream)).text();
-      return answer.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(`${page}<script src="/script.js"></script>`);
     } else if (url === '/i') {
       post = { body, batch: JSON.parse(body), byBeacon: headers['sec-fetch-mode'] === 'no-cors', from: headers.referer, at };
       this.posts.push(post);
       if (typeof fault === 'number') return answer.writeHead(fault, { 'retry-after': '2' }).end('refused\n');
     } else if (url.startsWith('/a/')) {
-      this.downloads.push({ id: url.slice('/a/'.length), at });
+      this.downloads.push({ id: url.slice('/a/'.length).split('?')[0], at });
       if (this.held) await new Promise<void>((release) => this.held?.push(release));
     }
     const onward = request(this.#upstream + url, { method, headers }).end(body);

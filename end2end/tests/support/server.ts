@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { expect } from '@playwright/test';
 import { findServer } from '../../programs.ts';
 
 export const TOKEN = 'test-token';
@@ -73,6 +74,14 @@ export class Server {
     const path = join(this.folder, name);
     writeFileSync(path, JSON.stringify({ version: 'https://jsonfeed.org/version/1.1', title: 'Test Times', items }));
     return path;
+  }
+
+  /** Rewrites its feed, and waits for the edition that comes of it. */
+  async publish(items: object[]): Promise<void> {
+    const editions = () => this.log.filter((line) => line.includes('new edition')).length;
+    const before = editions();
+    this.writeFeed(items);
+    await expect.poll(editions, 'a new edition').toBeGreaterThan(before);
   }
 
   /** What `idlewire stories` prints for its sources. */

@@ -27,14 +27,16 @@ declare global {
 /** Under half by a rounding error still counts. */
 const HALF = 0.499;
 
-async function install(half: number): Promise<void> {
-  while (performance.getEntriesByName('idlewire:hydrated').length === 0) await new Promise((later) => setTimeout(later, 20));
+async function install([half, mark]: [number, string]): Promise<void> {
+  while (performance.getEntriesByName(`idlewire:${mark}`).length === 0) await new Promise((later) => setTimeout(later, 20));
 
   function isOnScreen(card: Element): boolean {
     // Measuring content that the browser skips would lay it out, and so change the page under test.
     if (!card.firstElementChild?.checkVisibility({ contentVisibilityAuto: true })) return false;
     const { top, bottom, height } = card.getBoundingClientRect();
-    const screen = document.documentElement.clientHeight;
+    const { clientHeight, clientWidth } = document.documentElement;
+    const covers = [...document.querySelectorAll('aside[aria-label=Scheduling], [data-inspector]')].map((cover) => cover.getBoundingClientRect());
+    const screen = Math.min(clientHeight, ...covers.filter(({ left, top: from }) => left < clientWidth / 4 && from > 0).map((cover) => cover.top));
     const inside = Math.min(bottom, screen) - Math.max(top, 0);
     return inside > 0 && inside >= half * (height * half > screen ? screen : height);
   }
@@ -73,8 +75,8 @@ async function install(half: number): Promise<void> {
   Object.assign(window, { witness: record });
 }
 
-/** Starts the record, once the page is hydrated. */
-export const watch = (tab: Tab): Promise<void> => run(tab, install, HALF);
+/** Starts the record, once the page has set a mark. */
+export const watch = (tab: Tab, mark = 'hydrated'): Promise<void> => run(tab, install, [HALF, mark]);
 
 /** Scrolls a step in each frame, as a finger would, and comes to rest. */
 export const scroll = (tab: Tab, pixels: number, step = 200): Promise<void> =>
@@ -109,3 +111,13 @@ export const stopTimers = (tab: Tab): Promise<void> =>
 
 /** The keys of the batches that the browser has saved, and not yet had answered. */
 export const savedBatches = (tab: Tab): Promise<string[]> => run(tab, () => Object.keys(localStorage));
+
+/** Viewability waits for another batch to ride with, so this hides the page for an instant to make it leave. */
+export const blink = (tab: Tab): Promise<void> =>
+  run(tab, () => {
+    for (const hidden of [true, false]) {
+      Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+    }
+    Reflect.deleteProperty(document, 'hidden');
+  });

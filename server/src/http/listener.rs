@@ -1,12 +1,11 @@
 //! Accepts connections, and bounds what each may cost.
 
-use std::convert::Infallible;
 use std::io::Write;
 use std::pin::pin;
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::http::Method;
 use axum::serve::Listener;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
@@ -34,11 +33,8 @@ pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<
     let files = rlimit::increase_nofile_limit(MAX_CONNECTIONS + SPARE_FILES).unwrap_or(256);
     let most_connections = files.saturating_sub(SPARE_FILES).clamp(1, MAX_CONNECTIONS) as usize;
     let routes = TowerToHyperService::new(router.with_state(()));
-    let security = super::security::headers();
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEAD_DEADLINE).max_buf_size(MAX_HEAD_BYTES);
-    // A beacon's sender may be gone before the answer, and its batch must still be stored.
-    http.half_close(true);
 
     let connections = GracefulShutdown::new();
     let mut stop = pin!(stop);
@@ -54,13 +50,18 @@ pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<
         _ = stream.set_nodelay(true);
         let mut stream = TimeoutStream::new(stream);
         stream.set_write_timeout(Some(WRITE_PATIENCE));
-        let (routes, security) = (routes.clone(), Arc::new(security.clone()));
-        let service = service_fn(move |request| {
-            let (answer, security) = (routes.call(request), Arc::clone(&security));
+        let routes = routes.clone();
+        // A request is dropped when its client leaves, which cancels a search. A post must outlive a closed tab.
+        let service = service_fn(move |request: hyper::Request<_>| {
+            let is_post = request.method() == Method::POST;
+            let answer = routes.call(request);
+            let answer = if is_post { Ok(tokio::spawn(answer)) } else { Err(answer) };
             async move {
-                let mut answer = answer.await?;
-                answer.headers_mut().extend(security.iter().cloned());
-                Ok::<_, Infallible>(answer)
+                let Ok(answer) = match answer {
+                    Ok(detached) => detached.await?,
+                    Err(attached) => attached.await,
+                };
+                Ok::<_, tokio::task::JoinError>(answer)
             }
         });
         tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service)));

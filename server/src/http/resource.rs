@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::OnceLock;
 
 use axum::body::Body;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::response::Response;
 use brotli::enc::BrotliEncoderParams;
 use bytes::Bytes;
@@ -12,6 +12,9 @@ use flate2::write::GzEncoder;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub const HTML: &str = "text/html; charset=utf-8";
+pub const JSON: &str = "application/json";
+/// A larger body takes milliseconds to compress, which would hold up other requests.
+const QUICK_BYTES: usize = 16 * 1024;
 
 #[derive(Clone, Copy)]
 pub enum Cache {
@@ -20,64 +23,57 @@ pub enum Cache {
     Day,
     /// Long enough for a click to use a prefetch. A shared cache would hide prefetches from the count.
     Article,
-    /// The front page differs by `Save-Data`, and with `--naive-share` by chance.
+    /// It changes with the edition.
+    Revalidate,
+    /// The front page also differs by `Save-Data`, and with `--naive-share` by chance.
     Front,
 }
 
-/// How hard to compress: more for what is sent more often.
-#[derive(Clone, Copy)]
-pub enum Effort {
-    OneRequest,
-    /// Large, and a reader may be waiting for it.
-    Bulk,
-    Edition,
-    /// Every reader gets it, and it is compressed before they ask.
-    Ahead,
+impl Cache {
+    pub fn headers(self) -> [(HeaderName, HeaderValue); 2] {
+        let (cache_control, vary) = match self {
+            Self::Forever => ("public, max-age=31536000, immutable", "Accept-Encoding"),
+            Self::Day => ("public, max-age=86400", "Accept-Encoding"),
+            Self::Article => ("private, max-age=300", "Accept-Encoding"),
+            Self::Revalidate => ("no-cache", "Accept-Encoding"),
+            Self::Front => ("no-cache", "Accept-Encoding, Save-Data"),
+        };
+        [(header::CACHE_CONTROL, cache_control), (header::VARY, vary)]
+            .map(|(name, value)| (name, HeaderValue::from_static(value)))
+    }
 }
 
 pub struct Resource {
     plain: Bytes,
     brotli: OnceLock<Bytes>,
     gzip: OnceLock<Bytes>,
-    hash: u64,
     etag: HeaderValue,
     content_type: HeaderValue,
-    cache_control: HeaderValue,
-    vary: HeaderValue,
-    effort: Effort,
+    cache: [(HeaderName, HeaderValue); 2],
+    brotli_quality: i32,
 }
 
 impl Resource {
-    pub fn new(body: impl Into<Bytes>, content_type: &'static str, cache: Cache, effort: Effort) -> Self {
+    pub fn new(body: impl Into<Bytes>, content_type: &'static str, cache: Cache) -> Self {
         let plain: Bytes = body.into();
-        let hash = xxh3_64(&plain);
-        let (cache_control, vary) = match cache {
-            Cache::Forever => ("public, max-age=31536000, immutable", "Accept-Encoding"),
-            Cache::Day => ("public, max-age=86400", "Accept-Encoding"),
-            Cache::Article => ("private, max-age=300", "Accept-Encoding"),
-            Cache::Front => ("no-cache", "Accept-Encoding, Save-Data"),
-        };
         Self {
+            // Weak, since it stands for every encoding.
+            etag: format!("W/\"{:016x}\"", xxh3_64(&plain))
+                .try_into()
+                .expect("hex digits are a valid header"),
             plain,
             brotli: OnceLock::new(),
             gzip: OnceLock::new(),
-            hash,
-            // Weak, since it stands for every encoding.
-            etag: format!("W/\"{hash:016x}\"").try_into().expect("hex digits are a valid header"),
             content_type: HeaderValue::from_static(content_type),
-            cache_control: HeaderValue::from_static(cache_control),
-            vary: HeaderValue::from_static(vary),
-            effort,
+            cache: cache.headers(),
+            // Every reader gets the front page. The best quality would cost each edition half a second.
+            brotli_quality: if matches!(cache, Cache::Front) { 9 } else { 5 },
         }
     }
 
-    pub fn hash(&self) -> u64 {
-        self.hash
-    }
-
-    /// Compresses now, so that no request waits for it.
-    pub fn compress_ahead(&self) {
-        self.brotli.get_or_init(|| self.make_brotli());
+    #[cfg(feature = "embed")]
+    pub fn with_brotli(self, packed: &'static [u8]) -> Self {
+        Self { brotli: Bytes::from_static(packed).into(), ..self }
     }
 
     pub fn respond(&self, request: &HeaderMap) -> Response {
@@ -85,8 +81,7 @@ impl Resource {
         let headers = response.headers_mut();
         headers.reserve(10);
         headers.insert(header::ETAG, self.etag.clone());
-        headers.insert(header::CACHE_CONTROL, self.cache_control.clone());
-        headers.insert(header::VARY, self.vary.clone());
+        headers.extend(self.cache.clone());
         let is_current =
             |tag: &str| tag == "*" || tag.trim_start_matches("W/").as_bytes() == &self.etag.as_bytes()[2..];
         if items(request, header::IF_NONE_MATCH).any(is_current) {
@@ -95,14 +90,16 @@ impl Resource {
         }
 
         headers.insert(header::CONTENT_TYPE, self.content_type.clone());
-        let body = if accepts(request, "br") {
-            headers.insert(header::CONTENT_ENCODING, const { HeaderValue::from_static("br") });
-            self.encoded(&self.brotli, Self::make_brotli)
-        } else if accepts(request, "gzip") {
-            headers.insert(header::CONTENT_ENCODING, const { HeaderValue::from_static("gzip") });
-            self.encoded(&self.gzip, Self::make_gzip)
-        } else {
-            &self.plain
+        let body = match preferred(request) {
+            Encoding::Brotli => {
+                headers.insert(header::CONTENT_ENCODING, const { HeaderValue::from_static("br") });
+                self.encoded(&self.brotli, Self::make_brotli)
+            }
+            Encoding::Gzip => {
+                headers.insert(header::CONTENT_ENCODING, const { HeaderValue::from_static("gzip") });
+                self.encoded(&self.gzip, Self::make_gzip)
+            }
+            Encoding::Identity => &self.plain,
         };
         *response.body_mut() = body.clone().into();
         response
@@ -110,21 +107,15 @@ impl Resource {
 
     fn encoded<'a>(&self, kept: &'a OnceLock<Bytes>, make: fn(&Self) -> Bytes) -> &'a Bytes {
         let compress = || kept.get_or_init(|| make(self));
-        match (kept.get(), self.effort) {
-            (Some(body), _) => body,
-            (None, Effort::OneRequest) => compress(),
-            (None, _) => tokio::task::block_in_place(compress),
+        if kept.get().is_some() || self.plain.len() <= QUICK_BYTES {
+            compress()
+        } else {
+            tokio::task::block_in_place(compress)
         }
     }
 
     fn make_brotli(&self) -> Bytes {
-        let quality = match self.effort {
-            Effort::OneRequest => 2,
-            Effort::Bulk => 5,
-            // The best quality would add seconds to each restart of a watch build.
-            Effort::Ahead if !cfg!(debug_assertions) => 11,
-            Effort::Edition | Effort::Ahead => 9,
-        };
+        let quality = self.brotli_quality;
         let lgwin = (self.plain.len().next_power_of_two().ilog2() as i32).clamp(10, 22);
         let params =
             BrotliEncoderParams { quality, lgwin, size_hint: self.plain.len(), ..Default::default() };
@@ -134,13 +125,12 @@ impl Resource {
     }
 
     fn make_gzip(&self) -> Bytes {
-        let level = if matches!(self.effort, Effort::OneRequest) { 1 } else { 6 };
-        let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(level));
+        let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
         encoder.write_all(&self.plain).and_then(|()| encoder.finish()).expect("a Vec takes any write").into()
     }
 }
 
-fn items(headers: &HeaderMap, name: header::HeaderName) -> impl Iterator<Item = &str> {
+fn items(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
     headers
         .get_all(name)
         .into_iter()
@@ -149,10 +139,37 @@ fn items(headers: &HeaderMap, name: header::HeaderName) -> impl Iterator<Item = 
         .map(str::trim)
 }
 
-fn accepts(request: &HeaderMap, encoding: &str) -> bool {
-    items(request, header::ACCEPT_ENCODING).any(|item| {
-        let (name, weight) = item.split_once(';').unwrap_or((item, ""));
-        name.trim().eq_ignore_ascii_case(encoding)
-            && weight.trim().trim_start_matches("q=").parse() != Ok(0.0_f32)
-    })
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Encoding {
+    Identity,
+    Gzip,
+    Brotli,
+}
+
+/// The encoding with the greatest weight, and of equals the smallest.
+fn preferred(request: &HeaderMap) -> Encoding {
+    let weight_of = |wanted: &str| {
+        items(request, header::ACCEPT_ENCODING).find_map(|item| {
+            let (name, weight) = item.split_once(';').unwrap_or((item, "q=1"));
+            name.trim().eq_ignore_ascii_case(wanted).then(|| weight.trim().get(2..)?.parse::<f32>().ok())?
+        })
+    };
+    let weights = [(Encoding::Identity, "identity"), (Encoding::Gzip, "gzip"), (Encoding::Brotli, "br")]
+        .map(|(encoding, name)| (encoding, weight_of(name).or_else(|| weight_of("*")).unwrap_or(0.0)));
+    let accepted = weights.into_iter().filter(|(_, weight)| *weight > 0.0);
+    accepted.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Encoding::Identity, |(encoding, _)| encoding)
+}
+
+#[test]
+fn the_weights_of_accept_encoding_decide() {
+    for (accepted, expected) in [
+        ("gzip, deflate, br", Encoding::Brotli),
+        ("br;q=0.1, gzip;Q=0.9", Encoding::Gzip),
+        ("br;q=0, *", Encoding::Gzip),
+        ("gzip;q=0.5, identity", Encoding::Identity),
+        ("zstd", Encoding::Identity),
+    ] {
+        let request = HeaderMap::from_iter([(header::ACCEPT_ENCODING, HeaderValue::from_static(accepted))]);
+        assert_eq!(preferred(&request), expected, "{accepted}");
+    }
 }

@@ -1,96 +1,88 @@
 //! `POST /i`: takes a batch, and answers once it is stored.
 
-mod origin;
-mod parse;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use axum::Router;
-use axum::body::{Body, Bytes, HttpBody};
-use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
-use axum::routing::post;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::map_response;
+use axum::response::Response;
+use idlewire_app::counting::wire;
+use idlewire_leptos::delivery::DEFAULT_ENDPOINT;
+use idlewire_leptos::delivery::receiver::{ReceiveOptions, Received, Refusal, receive_with_options};
 
-use self::parse::{MAX_IDS, parse};
 use crate::catalogue::LiveCatalogue;
-use crate::store::{Store, Unavailable};
+use crate::store::{Batch, Receipt, Store, Unavailable};
 
-const MAX_BODY_BYTES: usize = 64 * 1024;
-/// How long the whole body may take to arrive.
-const BODY_DEADLINE: Duration = Duration::from_secs(5);
-const RETRY_AFTER_SECONDS: &str = "2";
+/// The most ids in a batch, all its lists together.
+const MAX_IDS: usize = 5_000;
 
 pub fn router(store: Store, catalogue: LiveCatalogue) -> Router {
-    Router::new().route("/i", post(receive)).with_state((store, catalogue))
-}
-
-async fn receive(
-    State((store, catalogue)): State<(Store, LiveCatalogue)>,
-    request: Request,
-) -> Result<StatusCode, Refusal> {
-    if origin::is_foreign(request.headers()) {
-        return Err(Refusal::CrossSite);
-    }
-    let batch = parse(&read(request.into_body()).await?)?;
-    store.record_batch(batch, catalogue.load_full()).await.map_err(Refusal::Unavailable)?;
-    Ok(StatusCode::NO_CONTENT)
-}
-
-async fn read(body: Body) -> Result<Bytes, Refusal> {
-    // A declared length is refused without waiting for its bytes.
-    if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
-        return Err(Refusal::TooLarge);
-    }
-    match tokio::time::timeout(BODY_DEADLINE, Limited::new(body, MAX_BODY_BYTES).collect()).await {
-        Ok(Ok(body)) => Ok(body.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Refusal::TooLarge),
-        // A body that broke off may be whole next time, so the answer must not be a final one.
-        Ok(Err(_)) | Err(_) => Err(Refusal::Incomplete),
-    }
-}
-
-#[derive(Debug, PartialEq, Eq)]
-enum Refusal {
-    CrossSite,
-    Incomplete,
-    TooLarge,
-    TooManyIds,
-    Malformed(String),
-    Unavailable(Unavailable),
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let (status, cause) = match self {
-            Self::CrossSite => (StatusCode::FORBIDDEN, "cross-site posts are refused".to_owned()),
-            Self::Incomplete => {
-                let seconds = BODY_DEADLINE.as_secs();
-                (StatusCode::REQUEST_TIMEOUT, format!("the whole body must arrive within {seconds} s"))
+    let sink = move |Received { receipt, payload, headers }| {
+        let (store, catalogue) = (store.clone(), catalogue.load_full());
+        async move {
+            let batch = validate(receipt, payload)?;
+            if is_crawler(&headers) {
+                Ok(())
+            } else {
+                store.record_batch(batch, catalogue).await.map_err(unavailable)
             }
-            Self::TooLarge => (
-                StatusCode::PAYLOAD_TOO_LARGE,
-                format!("a batch may be at most {} KiB", MAX_BODY_BYTES / 1024),
-            ),
-            Self::TooManyIds => {
-                (StatusCode::PAYLOAD_TOO_LARGE, format!("a batch may hold at most {MAX_IDS} ids"))
-            }
-            Self::Malformed(cause) => (StatusCode::BAD_REQUEST, cause),
-            Self::Unavailable(why) => {
-                let cause = match why {
-                    Unavailable::QueueFull => {
-                        "too many batches are waiting to be stored; send this one again\n"
-                    }
-                    Unavailable::WriteFailed => "the store cannot be written to now; send the batch again\n",
-                    Unavailable::Closed => "the server is stopping; send the batch again\n",
-                };
-                let retry = [(header::RETRY_AFTER, RETRY_AFTER_SECONDS)];
-                return (StatusCode::SERVICE_UNAVAILABLE, retry, cause).into_response();
-            }
-        };
-        (status, cause + "\n").into_response()
+        }
+    };
+    // The store drops repeats, in one transaction with the counts.
+    let route = receive_with_options(sink, ReceiveOptions::default().remembered(0));
+    let refused = Arc::new(AtomicU64::new(0));
+    let log = move |answer: Response| {
+        log_refusal(answer.status(), &refused);
+        async { answer }
+    };
+    Router::new().route(DEFAULT_ENDPOINT, route.layer(map_response(log)))
+}
+
+/// Whether the request says that it is a crawler's. Scripts and automated browsers count, as their users expect.
+pub fn is_crawler(headers: &HeaderMap) -> bool {
+    let agent = headers.get(header::USER_AGENT).and_then(|agent| agent.to_str().ok());
+    let is_tool = |tag: &String| matches!(tag.as_str(), "http-library" | "browser-automation");
+    agent.and_then(iscrawl::crawler_info).is_some_and(|crawler| !crawler.tags.iter().any(is_tool))
+}
+
+fn validate(receipt: Option<Receipt>, payload: wire::Batch) -> Result<Batch, Refusal> {
+    let wire::Batch { reason, ids, id, viewable, reads, vitals } = payload;
+    if ids.is_none() && id.is_none() && viewable.is_none() && reads.is_none() && vitals.is_none() {
+        return Err(Refusal::Malformed("a batch needs `ids`, `id`, `viewable`, `reads` or `vitals`".into()));
+    }
+    let [mut impressions, viewable, reads] = [ids, viewable, reads].map(Option::unwrap_or_default);
+    impressions.extend(id);
+    if impressions.len() + viewable.len() + reads.len() > MAX_IDS {
+        return Err(Refusal::TooLarge(format!("a batch may hold at most {MAX_IDS} ids")));
+    }
+    Ok(Batch { receipt, reason, impressions, viewable, reads, vitals })
+}
+
+fn unavailable(why: Unavailable) -> Refusal {
+    let cause = match why {
+        Unavailable::QueueFull => "too many batches are waiting to be stored; send this one again",
+        Unavailable::WriteFailed => "the store cannot be written to now; send the batch again",
+        Unavailable::Closed => "the server is stopping; send the batch again",
+    };
+    Refusal::Unavailable(cause.into())
+}
+
+/// Logs the first final refusal, the second, the fourth and so on, so that a flood cannot fill the log.
+fn log_refusal(status: StatusCode, refused: &AtomicU64) {
+    let cause = match status {
+        StatusCode::FORBIDDEN => {
+            "it came from another site's page, or through a proxy that does not pass Host on"
+        }
+        StatusCode::BAD_REQUEST => "it was malformed",
+        StatusCode::PAYLOAD_TOO_LARGE => "it was too large",
+        _ => return,
+    };
+    let count = refused.fetch_add(1, Ordering::Relaxed) + 1;
+    if count.is_power_of_two() {
+        tracing::warn!("refused a post to /i with {}: {cause} ({count} refused so far)", status.as_u16());
     }
 }

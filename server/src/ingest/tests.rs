@@ -2,6 +2,7 @@ use std::convert::Infallible;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
+use axum::body::{Body, Bytes, HttpBody};
 use hyper::body::Frame;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -12,6 +13,11 @@ use crate::store::{Counts, Kind};
 use crate::testing::{Site, catalogue};
 
 const ONE: &str = r#"{"ids":["a"]}"#;
+const MAX_BODY_BYTES: usize = 64 * 1024;
+
+fn parse(body: &[u8]) -> Result<Batch, Refusal> {
+    idlewire_leptos::delivery::receiver::parse(body).and_then(|(receipt, payload)| validate(receipt, payload))
+}
 
 #[tokio::test]
 async fn every_documented_form_is_counted() {
@@ -107,26 +113,33 @@ impl HttpBody for Unfinished {
 }
 
 #[tokio::test]
-async fn only_this_sites_pages_may_post() {
+async fn another_sites_page_is_refused_and_a_crawler_is_not_counted() {
     let site = Site::open();
-    let (ours, inner) = (("origin", "https://news.example"), ("host", "127.0.0.1:3000"));
-    let cases: [(&[_], u16); 11] = [
-        (&[inner, ours, ("sec-fetch-site", "same-origin")], 204),
-        (&[ours, ("host", "News.example")], 204),
-        (&[ours, ("host", "news.example:443")], 204),
-        (&[inner, ours, ("x-forwarded-host", "news.example, edge.example")], 204),
-        (&[inner, ("origin", "http://127.0.0.1:3000")], 204),
-        (&[("sec-fetch-site", "cross-site")], 403),
-        (&[("sec-fetch-site", "same-site")], 403),
-        (&[inner, ours], 403),
-        (&[inner, ("origin", "null")], 403),
-        (&[inner, ("origin", "http://127.0.0.1:3001")], 403),
-        (&[("host", "news.example"), ("origin", "https://news.example.other.example")], 403),
-    ];
-    for (headers, status) in cases {
-        assert_eq!(site.post(headers, ONE).await.status(), status, "{headers:?}");
+    assert_eq!(site.post(&[("sec-fetch-site", "cross-site")], ONE).await.status(), 403);
+    let chrome = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/150.0.0.0 Safari/537.36";
+    let crawlers =
+        ["Googlebot/2.1; +http://www.google.com/bot.html", "bingbot/2.0", "AhrefsBot/7.0", "GPTBot/1.1"];
+    for crawler in crawlers {
+        assert_eq!(
+            site.post(&[("user-agent", &format!("{chrome} (compatible; {crawler})"))], ONE).await.status(),
+            204
+        );
     }
-    assert_eq!(site.totals().await.0, 5);
+    assert_eq!(site.totals().await.0, 0);
+    let phone =
+        "Mozilla/5.0 (Linux; Android 10; CUBOT X30) AppleWebKit/537.36 Chrome/120.0.0.0 Mobile Safari/537.36";
+    let readers = [
+        chrome,
+        &chrome.replace("Chrome", "HeadlessChrome"),
+        phone,
+        "curl/8.5.0",
+        "node",
+        "python-requests/2.31",
+    ];
+    for reader in readers {
+        site.post(&[("user-agent", reader)], ONE).await;
+    }
+    assert_eq!(site.totals().await.0, readers.len() as u64);
 }
 
 #[tokio::test]
@@ -137,7 +150,7 @@ async fn a_store_that_cannot_be_written_asks_for_a_retry_and_recovers() {
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
     let answer = site.post(&[], batch).await;
     assert_eq!(answer.status(), 503);
-    assert_eq!(answer.headers()[header::RETRY_AFTER], RETRY_AFTER_SECONDS);
+    assert_eq!(answer.headers()["retry-after"], "2");
     drop(other);
     assert_eq!(site.post(&[], batch).await.status(), 204);
     assert_eq!(site.totals().await.1.impressions, 1);

@@ -1,48 +1,55 @@
-//! `GET /archive/:edition/:number`: the chunks that the browser searches.
+//! What an open page asks for: the current edition's name, its manifest and its chunks.
 
 use std::sync::Arc;
 
 use axum::extract::{Path, State};
-use axum::http::{HeaderMap, header};
-use axum::response::{IntoResponse, Redirect, Response};
-use idlewire_app::search::archive::chunk_path;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use foldhash::HashMap;
+use idlewire_search::Archive;
 
 use super::Site;
-use crate::http::{Cache, Effort, Resource};
+use crate::http::{Cache, JSON, Resource};
 
 pub struct ArchiveFiles {
-    pub edition: String,
-    chunks: Vec<Resource>,
+    manifest: Resource,
+    chunks: HashMap<String, Arc<Resource>>,
 }
 
 impl ArchiveFiles {
-    pub fn new(edition: String, chunks: Vec<Vec<u8>>) -> Arc<Self> {
-        let resource = |chunk| Resource::new(chunk, "application/octet-stream", Cache::Forever, Effort::Bulk);
-        let files = Arc::new(Self { edition, chunks: chunks.into_iter().map(resource).collect() });
-        let ahead = Arc::clone(&files);
-        std::thread::spawn(move || ahead.chunks.iter().for_each(Resource::compress_ahead));
-        files
+    /// A chunk that `previous` had stays as it is, compressed.
+    pub fn new(archive: &Archive, previous: Option<&Self>) -> Self {
+        let manifest = archive.manifest().expect("an archive that was just written has a manifest");
+        let file = |name: &str| match previous.and_then(|previous| previous.chunks.get(name)) {
+            Some(kept) => Arc::clone(kept),
+            None => {
+                let bytes = archive.chunk_bytes(name).expect("and has every chunk").to_vec();
+                Arc::new(Resource::new(bytes, "application/octet-stream", Cache::Forever))
+            }
+        };
+        Self {
+            manifest: json(manifest),
+            chunks: manifest.chunks.iter().map(|chunk| (chunk.name.clone(), file(&chunk.name))).collect(),
+        }
     }
 }
 
-pub async fn chunk(
-    State(site): State<Arc<Site>>,
-    Path((edition, number)): Path<(String, usize)>,
-    headers: HeaderMap,
-) -> Response {
-    let current = Arc::clone(&site.edition.load().files);
-    let first_of_current = chunk_path(&current.edition, 0);
-    match [current]
-        .into_iter()
-        .chain(site.previous_archive.load_full())
-        .find(|files| files.edition == edition)
-    {
-        Some(files) => {
-            files.chunks.get(number).map_or_else(|| site.not_found(), |chunk| chunk.respond(&headers))
-        }
-        // The page sees another edition in the chunk's header, and starts again with that one.
-        None => {
-            ([(header::CACHE_CONTROL, "no-store")], Redirect::temporary(&first_of_current)).into_response()
-        }
+pub fn json(value: &impl serde::Serialize) -> Resource {
+    Resource::new(serde_json::to_vec(value).expect("plain fields are valid JSON"), JSON, Cache::Revalidate)
+}
+
+pub async fn edition(State(site): State<Arc<Site>>, headers: HeaderMap) -> Response {
+    site.edition.load().summary_file.respond(&headers)
+}
+
+pub async fn manifest(State(site): State<Arc<Site>>, headers: HeaderMap) -> Response {
+    site.edition.load().files.manifest.respond(&headers)
+}
+
+/// Only the current edition's, since an older one may hold a story that has been withdrawn.
+pub async fn chunk(State(site): State<Arc<Site>>, Path(name): Path<String>, headers: HeaderMap) -> Response {
+    match site.edition.load().files.chunks.get(&name) {
+        Some(chunk) => chunk.respond(&headers),
+        None => (StatusCode::NOT_FOUND, "the current edition has no such chunk\n").into_response(),
     }
 }

@@ -4,35 +4,40 @@ use std::sync::Arc;
 
 use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, Method};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use chrono::SecondsFormat;
-use idlewire_app::card::cut_mark;
-use idlewire_app::pages::{Article, ArticlePage, Paper};
-use leptos::prelude::*;
+use idlewire_app::pages::Article;
+use leptos::prelude::provide_context;
 
 use super::Site;
-use super::shell::{Module, Shell};
 use crate::feeds::article_html;
-use crate::http::{Cache, Effort, HTML, Resource};
+use crate::http::{Cache, HTML, Resource};
+use crate::ingest::is_crawler;
 use crate::story::{Body, Story};
 
 /// Longer HTML takes milliseconds to sanitise, which would hold up other requests.
 const QUICK_BODY_BYTES: usize = 32 * 1024;
 
 pub async fn page(State(site): State<Arc<Site>>, Path(id): Path<String>, request: Request) -> Response {
+    let (head, _) = request.into_parts();
     let edition = site.edition.load_full();
-    let Some(story) = edition.catalogue.get(&id) else { return site.not_found() };
-    if request.method() == Method::GET && is_prefetch(request.headers()) {
+    let Some(story) = edition.catalogue.get(&id) else { return site.not_found().await };
+    if head.method == Method::GET && is_prefetch(&head.headers) && !is_crawler(&head.headers) {
         site.store.record_prefetch(Arc::clone(story)).await;
     }
-    let respond = || match edition.articles.get(&id) {
-        Some(kept) => {
-            kept.get_or_init(|| render(story, &edition.paper, Effort::Bulk)).respond(request.headers())
-        }
-        None => render(story, &edition.paper, Effort::OneRequest).respond(request.headers()),
+    let render = || {
+        let (Body::Text(body) | Body::Html(body)) = &story.body;
+        let make = || article(story);
+        let article = if body.len() > QUICK_BODY_BYTES { tokio::task::block_in_place(make) } else { make() };
+        site.render(&head.uri, move || provide_context(article.clone()))
     };
-    let (Body::Text(body) | Body::Html(body)) = &story.body;
-    if body.len() > QUICK_BODY_BYTES { tokio::task::block_in_place(respond) } else { respond() }
+    match edition.articles.get(&id) {
+        Some(kept) => kept
+            .get_or_init(async || Resource::new(render().await.0, HTML, Cache::Article))
+            .await
+            .respond(&head.headers),
+        None => (Cache::Article.headers(), render().await).into_response(),
+    }
 }
 
 /// The value may go on, as in `prefetch;prerender`.
@@ -41,14 +46,13 @@ fn is_prefetch(headers: &HeaderMap) -> bool {
     purposes.any(|purpose| purpose.as_bytes().starts_with(b"prefetch"))
 }
 
-fn render(story: &Story, paper: &Paper, effort: Effort) -> Resource {
+fn article(story: &Story) -> Article {
     let body_html = article_html(story);
     let shows = |url: &String| body_html.contains(&*html_escape::encode_text(url));
-    let article = Article {
+    Article {
         id: story.id.clone(),
         title: story.title.clone(),
-        summary: Some(story.summary.clone() + cut_mark(&story.summary))
-            .filter(|summary| !opens_with(&body_html, summary)),
+        summary: Some(story.summary.clone()).filter(|summary| !opens_with(&body_html, summary)),
         section: story.section.clone(),
         author: story.author.clone(),
         published: story.published.map(|time| {
@@ -58,10 +62,7 @@ fn render(story: &Story, paper: &Paper, effort: Effort) -> Resource {
         picture: story.picture.clone().filter(|url| !shows(url)),
         original: story.link.clone(),
         body_html,
-    };
-    let page = view! { <ArticlePage paper=paper.clone() article /> }.to_html();
-    let shell = Shell::new(format!("{} · {}", story.title, paper.title), Module::Reader);
-    Resource::new(shell.wrap(page), HTML, Cache::Article, effort)
+    }
 }
 
 /// Whether the first letters of sanitised `html` are those of `text`, as when a summary was cut from the body.

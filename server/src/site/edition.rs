@@ -1,81 +1,92 @@
 //! Everything that is made once from a collection of stories. It never changes, and is swapped whole.
 
-use std::sync::{Arc, OnceLock};
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
-use idlewire_app::card::Card;
-use idlewire_app::pages::{FRONT_STORIES, Headline, Paper, sections};
-use idlewire_app::search::archive::encode;
-use idlewire_app::search::{Archive, Index};
+use foldhash::quality::FixedState;
+use idlewire_app::pages::{FRONT_STORIES, Headline, Paper};
+use idlewire_app::search::EditionSummary;
+use idlewire_search::{Archive, Manifest, encode};
+use tokio::sync::OnceCell;
 
 use super::Config;
-use super::archive::ArchiveFiles;
+use super::archive::{ArchiveFiles, json};
 use super::front::Variant;
 use crate::catalogue::Catalogue;
-use crate::http::{Cache, Effort, HTML, Resource};
+use crate::http::Resource;
 use crate::story::{Collection, Story};
 
 pub struct Edition {
     pub paper: Paper,
-    pub has_bar: bool,
     pub catalogue: Arc<Catalogue>,
-    pub files: Arc<ArchiveFiles>,
     pub archive: Archive,
-    pub index: Index,
-    pub sections: String,
-    pub sections_alone: Resource,
-    pub fronts: [OnceLock<Resource>; Variant::COUNT],
+    pub files: ArchiveFiles,
+    pub summary: EditionSummary,
+    pub summary_file: Resource,
+    pub headlines: Arc<[Headline]>,
+    /// Each page is rendered when it is first asked for.
+    pub fronts: Mutex<HashMap<Variant, Arc<OnceCell<Resource>>>>,
+    pub sections: OnceCell<Resource>,
     /// The front page's articles, which are prefetched far more than the rest.
-    pub articles: HashMap<String, OnceLock<Resource>>,
+    pub articles: HashMap<String, OnceCell<Resource>>,
 }
 
 impl Edition {
-    pub fn new(Collection { title, stories, aliases, .. }: Collection, config: &Config) -> Self {
-        let newest = stories.first().and_then(|story| story.published);
+    /// It keeps those parts of the `previous` edition's archive that have not changed.
+    pub fn new(Collection { title, stories, aliases, .. }: Collection, config: &Config, previous: Option<&Self>) -> Self {
+        let front = &stories[..FRONT_STORIES.min(stories.len())];
+        let newest = front.first().and_then(|story| story.published);
         let paper = Paper {
             title: config.title.as_ref().unwrap_or(&title).clone(),
             dateline: newest.map(|time| time.format("%A %-d %B %Y").to_string()).unwrap_or_default(),
             is_sample: config.is_sample,
         };
-        let front = &stories[..FRONT_STORIES.min(stories.len())];
-        let headlines = front
-            .iter()
-            .map(|story| Headline { card: card(story, &title), picture: story.picture.as_deref() });
-        let sections = sections(&headlines.collect::<Vec<_>>());
-        let articles = front.iter().map(|story| (story.id.clone(), OnceLock::new())).collect();
-
-        let (name, chunks) = encode(stories.iter().map(|story| card(story, &title)));
-        let (mut archive, mut index) = (Archive::default(), Index::default());
-        chunks.iter().for_each(|chunk| archive.add(chunk.clone()).expect("the chunks were just written"));
-        while index.step(&archive) {}
-
+        let headline = |story: &Arc<Story>| Headline {
+            story: Arc::new(card(story, &title)),
+            picture: story.picture.clone(),
+        };
+        let archive = encode(
+            previous.map_or(&Archive::default(), |previous| &previous.archive),
+            stories.len(),
+            |n| &stories[n].id,
+            |n| fingerprint(&stories[n], &title),
+            |n| card(&stories[n], &title),
+        );
+        let summary = EditionSummary {
+            name: archive.manifest().map(Manifest::edition).unwrap_or_default(),
+            newest: front.iter().take(EditionSummary::NEWEST).map(|story| story.id.clone()).collect(),
+        };
         Self {
             paper,
-            has_bar: config.has_bar,
-            catalogue: Arc::new(Catalogue::new(stories).with_aliases(aliases)),
-            files: ArchiveFiles::new(name, chunks),
+            files: ArchiveFiles::new(&archive, previous.map(|previous| &previous.files)),
             archive,
-            index,
-            sections_alone: Resource::new(sections.clone(), HTML, Cache::Front, Effort::Edition),
-            sections,
-            fronts: Default::default(),
-            articles,
+            summary_file: json(&summary),
+            summary,
+            headlines: front.iter().map(headline).collect(),
+            fronts: Mutex::default(),
+            sections: OnceCell::new(),
+            articles: front.iter().map(|story| (story.id.clone(), OnceCell::new())).collect(),
+            catalogue: Arc::new(Catalogue::new(stories).with_aliases(aliases)),
         }
-    }
-
-    pub fn compress_ahead(&self) {
-        self.front(Variant::default()).compress_ahead();
     }
 }
 
 /// A story with no category has its feed's title as its section, which is not worth repeating under that masthead.
-fn card<'a>(story: &'a Story, masthead: &str) -> Card<'a> {
-    Card {
-        id: story.id.as_str().into(),
-        title: story.title.as_str().into(),
-        summary: story.summary.as_str().into(),
-        section: if story.section == masthead { "" } else { &story.section }.into(),
-        date: story.published.map(|time| time.format("%-d %b %Y").to_string()).unwrap_or_default().into(),
-        language: story.language.as_deref().unwrap_or_default().into(),
+fn card(story: &Story, masthead: &str) -> idlewire_search::Story {
+    idlewire_search::Story {
+        id: story.id.clone(),
+        title: story.title.clone(),
+        summary: story.summary.clone(),
+        section: if story.section == masthead { String::new() } else { story.section.clone() },
+        date: story.published.map(|time| time.format("%-d %b %Y").to_string()).unwrap_or_default(),
+        language: story.language.clone().unwrap_or_default(),
+        revision: story.revision,
     }
+}
+
+/// A hash of all that [`card`] reads, at a fraction of its cost.
+fn fingerprint(story: &Story, masthead: &str) -> u64 {
+    let Story { id, title, summary, section, published, language, revision, .. } = story;
+    FixedState::default().hash_one((id, title, summary, section, section == masthead, published, language, revision))
 }

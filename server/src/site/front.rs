@@ -1,115 +1,128 @@
 //! `GET /`: the front page, or a page of search results.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode};
-use axum::response::Response;
+use axum::http::{HeaderMap, Uri};
+use axum::response::{Html, IntoResponse, Response};
+use bytes::Bytes;
 use idlewire_app::mode::Mode;
-use idlewire_app::pages::{FrontPage, Results};
-use idlewire_app::search::MAX_QUERY_CHARS;
-use idlewire_lab::inspector::{Inspector, Probes};
+use idlewire_app::pages::{FrontPageData, Notice, Sections};
+use idlewire_app::search::parameters::{self, Kept};
+use idlewire_app::search::{Answer, PAGE};
+use idlewire_app::settings::PageSettings;
+use idlewire_app::shell::shell;
 use leptos::prelude::*;
 
 use super::Site;
 use super::edition::Edition;
-use super::shell::{Module, Shell};
-use crate::http::{Cache, Effort, HTML, Resource};
-
-/// Stories times words. A larger search may take milliseconds, which would hold up other requests.
-const QUICK_SEARCH: usize = 50_000;
+use crate::http::{Cache, HTML, Resource};
 
 /// All that a front page can differ by. The rest is worked out in the browser.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Variant {
     mode: Mode,
+    /// The address names the mode.
+    is_picked: bool,
     save_data: bool,
     is_inspecting: bool,
 }
 
 impl Variant {
-    pub const COUNT: usize = 8;
+    fn of(query: &str, headers: &HeaderMap, naive_share: f64) -> Self {
+        let (mut picked, mut is_inspecting) = (None, false);
+        for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
+            match &*name {
+                "mode" => picked = Mode::from_name(&value),
+                "inspect" => is_inspecting = value == "1",
+                _ => {}
+            }
+        }
+        let is_drawn_naive = !is_inspecting && fastrand::f64() * 100.0 < naive_share;
+        Self {
+            mode: picked.unwrap_or(if is_drawn_naive { Mode::Naive } else { Mode::Scheduled }),
+            is_picked: picked.is_some(),
+            save_data: headers
+                .get("save-data")
+                .is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"on")),
+            is_inspecting,
+        }
+    }
 
-    fn number(self) -> usize {
-        usize::from(self.mode == Mode::Naive)
-            + 2 * usize::from(self.save_data)
-            + 4 * usize::from(self.is_inspecting)
+    fn kept(self) -> Kept {
+        let kept = [
+            self.is_picked.then_some(("mode", self.mode.name())),
+            self.is_inspecting.then_some(("inspect", "1")),
+        ];
+        Kept(kept.into_iter().flatten().map(|(name, value)| (name.to_owned(), value.to_owned())).collect())
     }
 }
 
 pub async fn page(State(site): State<Arc<Site>>, request: Request) -> Response {
-    let headers = request.headers();
-    let (mut text, mut page, mut mode, mut is_inspecting) = (String::new(), 1, None, false);
-    for (name, value) in url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes()) {
-        match &*name {
-            // The search box could not hold a control character.
-            "q" => text = value.replace(char::is_control, " "),
-            "page" => page = value.parse().unwrap_or(1),
-            "mode" => mode = Mode::from_name(&value),
-            "inspect" => is_inspecting = value == "1",
-            _ => {}
-        }
-    }
-    if text.chars().count() > MAX_QUERY_CHARS {
-        let limit = format!("A search may be at most {MAX_QUERY_CHARS} characters long.");
-        return site.notice(StatusCode::BAD_REQUEST, "That search is too long", limit);
-    }
-    let is_drawn_naive = !is_inspecting && fastrand::f64() * 100.0 < site.config.naive_share;
-    let variant = Variant {
-        mode: mode.unwrap_or(if is_drawn_naive { Mode::Naive } else { Mode::Scheduled }),
-        save_data: headers.get("save-data").is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"on")),
-        is_inspecting,
+    let (head, _) = request.into_parts();
+    let query = head.uri.query().unwrap_or_default();
+    let variant = Variant::of(query, &head.headers, site.config.naive_share);
+    let (search, page) = parameters::parse(query);
+    let edition = site.edition.load_full();
+    let ranks = |total: usize| {
+        let page = page.min(total.div_ceil(PAGE).max(1));
+        (page - 1) * PAGE..page * PAGE
     };
-
-    let edition = site.edition.load();
-    let is_quick = edition.archive.stories() * text.split_whitespace().count() <= QUICK_SEARCH;
-    let results = (!text.is_empty()).then(|| {
-        let find = || Results::find(text, page, &edition.archive, &edition.index);
-        if is_quick { find() } else { tokio::task::block_in_place(find) }
-    });
-    match results.filter(|results| results.total.is_some()) {
-        Some(results) => edition.render(variant, results, Effort::OneRequest).respond(headers),
-        None => edition.front(variant).respond(headers),
+    match site.searches.run(&edition, search, ranks).await {
+        Ok(answer) if answer.is_blank => {
+            let kept = Arc::clone(
+                edition.fronts.lock().unwrap_or_else(PoisonError::into_inner).entry(variant).or_default(),
+            );
+            let make = async || {
+                let front =
+                    Box::pin(render(&site, &edition, variant, Answer::blank(Default::default()))).await;
+                Resource::new(front, HTML, Cache::Front)
+            };
+            kept.get_or_init(make).await.respond(&head.headers)
+        }
+        Ok(answer) => {
+            (Cache::Front.headers(), Html(Box::pin(render(&site, &edition, variant, answer)).await))
+                .into_response()
+        }
+        Err(refusal) => {
+            let notice = Notice { heading: "That search cannot be run", text: refusal.text() };
+            refusal.with_body(Box::pin(site.render(&head.uri, move || provide_context(notice.clone()))).await)
+        }
     }
 }
 
 /// For a page that was loaded with a query, when its box is cleared.
-pub async fn sections(State(site): State<Arc<Site>>, headers: HeaderMap) -> Response {
-    site.edition.load().sections_alone.respond(&headers)
+pub async fn sections(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
+    let edition = site.edition.load_full();
+    let headlines = Arc::clone(&edition.headlines);
+    let view = move || view! { <Sections headlines=Arc::clone(&headlines) /> };
+    let make = async || {
+        Resource::new(
+            site.render_view(&uri, edition.paper.clone(), || (), view).await,
+            HTML,
+            Cache::Revalidate,
+        )
+    };
+    edition.sections.get_or_init(make).await.respond(&headers)
 }
 
-impl Edition {
-    pub fn front(&self, variant: Variant) -> &Resource {
-        // Only the usual one is compressed before it is asked for.
-        let effort = if variant.number() == 0 { Effort::Ahead } else { Effort::Edition };
-        self.fronts[variant.number()].get_or_init(|| self.render(variant, Results::default(), effort))
-    }
-
-    fn render(
-        &self,
-        Variant { mode, save_data, is_inspecting }: Variant,
-        results: Results,
-        effort: Effort,
-    ) -> Resource {
-        let chunks = self.archive.chunks().to_string();
-        let has_bar = self.has_bar || is_inspecting;
-        let mut shell =
-            Shell::new(self.paper.title.clone(), if is_inspecting { Module::Lab } else { Module::Reader });
-        shell.settings = vec![("mode", mode.name()), ("edition", &self.files.edition), ("chunks", &chunks)];
-        for (flag, is_on) in [
-            ("bar", has_bar),
-            ("save-data", save_data),
-            ("eager-archive", self.paper.is_sample),
-            ("inspecting", is_inspecting),
-        ] {
-            shell.settings.extend(is_on.then_some((flag, "")));
-        }
-        let sections = if results.total.is_none() { self.sections.clone() } else { String::new() };
-        let body = view! {
-            {is_inspecting.then(|| view! { <Probes /> })}
-            <FrontPage paper=self.paper.clone() sections results mode has_bar is_inspecting />
-            {is_inspecting.then(|| view! { <Inspector /> })}
-        };
-        Resource::new(shell.wrap(body.to_html()), HTML, Cache::Front, effort)
-    }
+async fn render(site: &Site, edition: &Edition, variant: Variant, answer: Answer) -> Bytes {
+    let Variant { mode, is_picked, save_data, is_inspecting } = variant;
+    let data = FrontPageData {
+        settings: PageSettings {
+            mode,
+            is_picked: is_picked || is_inspecting,
+            save_data,
+            eager_archive: site.config.is_sample,
+            has_bar: site.config.has_bar || is_inspecting,
+            article: None,
+        },
+        is_inspecting,
+        kept: variant.kept(),
+        edition: edition.summary.clone(),
+        headlines: Arc::clone(&edition.headlines),
+        answer,
+    };
+    site.render_view(&Uri::default(), edition.paper.clone(), move || provide_context(data.clone()), shell)
+        .await
 }

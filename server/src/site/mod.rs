@@ -5,24 +5,24 @@ mod article;
 pub mod assets;
 mod edition;
 mod front;
-mod shell;
+mod model;
+mod render;
+mod search;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use arc_swap::{ArcSwap, ArcSwapOption};
+use arc_swap::ArcSwap;
 use axum::Router;
-use axum::extract::State;
-use axum::http::StatusCode;
-use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::extract::{Request, State};
+use axum::response::{Redirect, Response};
 use axum::routing::get;
-use idlewire_app::pages::{Masthead, Notice};
-use leptos::prelude::*;
+use idlewire_app::search::{CHUNKS_PATH, EDITION_PATH, FRONT_PATH, MANIFEST_PATH, SEARCH_PATH};
+use idlewire_app::shell::Assets;
 
-use self::archive::ArchiveFiles;
 use self::edition::Edition;
-use self::shell::{Module, Shell};
+use self::search::Searches;
 use crate::catalogue::LiveCatalogue;
 use crate::store::Store;
 use crate::story::Collection;
@@ -37,72 +37,65 @@ pub struct Config {
 
 pub struct Site {
     config: Config,
+    assets: Assets,
     edition: ArcSwap<Edition>,
-    /// Lets a page finish a download that it began before the last swap.
-    previous_archive: ArcSwapOption<ArchiveFiles>,
     catalogue: LiveCatalogue,
+    searches: Searches,
     store: Store,
 }
 
 pub fn router(site: Arc<Site>) -> Router {
+    let icon = Redirect::temporary(&site.assets.url("icon.svg"));
     Router::new()
         .route("/", get(front::page))
-        .route("/front", get(front::sections))
+        .route(FRONT_PATH, get(front::sections))
         .route("/a/{id}", get(article::page))
-        .route("/archive/{edition}/{number}", get(archive::chunk))
-        .route("/assets/{name}", get(assets::hashed))
+        .route("/model", get(model::page))
+        .route(SEARCH_PATH, get(search::answer))
+        .route(EDITION_PATH, get(archive::edition))
+        .route(MANIFEST_PATH, get(archive::manifest))
+        .route(&format!("{CHUNKS_PATH}{{name}}"), get(archive::chunk))
         .route("/pictures/{name}", get(assets::picture))
-        .route("/favicon.ico", get(async || Redirect::temporary(assets::ICON.path())))
-        .route("/robots.txt", get(include_str!("../../../public/robots.txt")))
-        .fallback(async |State(site): State<Arc<Site>>| site.not_found())
+        .route("/favicon.ico", get(icon))
+        .fallback(file_or_not_found)
         .with_state(site)
 }
 
+async fn file_or_not_found(State(site): State<Arc<Site>>, request: Request) -> Response {
+    match assets::serve(&site.assets, request).await {
+        Some(file) => file,
+        None => site.not_found().await,
+    }
+}
+
 impl Site {
-    pub fn new(config: Config, collection: Collection, store: Store) -> Self {
-        let edition = Arc::new(Edition::new(collection, &config));
-        let ahead = Arc::clone(&edition);
-        std::thread::spawn(move || ahead.compress_ahead());
+    pub fn new(config: Config, assets: Assets, collection: Collection, store: Store) -> Self {
+        // It fails only if that has been done already.
+        _ = any_spawner::Executor::init_tokio();
+        let edition = Arc::new(Edition::new(collection, &config, None));
         store.retitle(Arc::clone(&edition.catalogue));
         let catalogue = Arc::new(ArcSwap::new(Arc::clone(&edition.catalogue)));
-        Self { config, edition: ArcSwap::new(edition), previous_archive: None.into(), catalogue, store }
+        Self {
+            config,
+            assets,
+            edition: ArcSwap::new(edition),
+            catalogue,
+            searches: Searches::default(),
+            store,
+        }
     }
 
     /// Swaps in a new edition, whole. It blocks while it makes it.
     pub fn publish(&self, collection: Collection) {
-        let edition = Edition::new(collection, &self.config);
-        edition.compress_ahead();
+        let edition = Arc::new(Edition::new(collection, &self.config, Some(&self.edition.load_full())));
         // First, so that no page can report a story that the catalogue lacks.
         self.catalogue.store(Arc::clone(&edition.catalogue));
         self.store.retitle(Arc::clone(&edition.catalogue));
-        self.previous_archive.store(Some(Arc::clone(&self.edition.load().files)));
+        self.edition.store(Arc::clone(&edition));
         tracing::info!("new edition of {} stories", edition.catalogue.stories().len());
-        self.edition.store(Arc::new(edition));
     }
 
     pub fn catalogue(&self) -> LiveCatalogue {
         Arc::clone(&self.catalogue)
-    }
-
-    /// Wraps a title and a body's HTML in a document with the lab's styles and islands.
-    pub fn lab_shell(self: &Arc<Self>) -> impl Fn(&str, &str) -> String + Clone + Send + Sync + use<> {
-        let site = Arc::clone(self);
-        move |title, body| {
-            let paper = site.edition.load().paper.title.clone();
-            let title = format!("{title} · {paper}");
-            let masthead = view! { <Masthead title=paper note=None /> }.to_html();
-            Shell::new(title, Module::Lab).wrap(masthead + body)
-        }
-    }
-
-    fn not_found(&self) -> Response {
-        let text = "There is nothing at this address. The story may have left the archive.";
-        self.notice(StatusCode::NOT_FOUND, "Page not found", text.to_owned())
-    }
-
-    fn notice(&self, status: StatusCode, heading: &'static str, text: String) -> Response {
-        let paper = self.edition.load().paper.clone();
-        let shell = Shell::new(format!("{heading} · {}", paper.title), Module::None);
-        (status, Html(shell.wrap(view! { <Notice paper heading text /> }.to_html()))).into_response()
     }
 }

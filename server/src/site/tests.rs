@@ -2,6 +2,7 @@ use std::io::Read;
 
 use axum::body::Body;
 use axum::http::{Request, Response};
+use idlewire_search::Manifest;
 use tower::ServiceExt;
 
 use super::*;
@@ -25,7 +26,7 @@ impl Served {
     fn new(collection: Collection, naive_share: f64) -> Self {
         let parts = testing::Site::open();
         let config = Config { title: None, is_sample: false, has_bar: false, naive_share };
-        Self { site: Arc::new(Site::new(config, collection, parts.store.clone())), parts }
+        Self { site: Arc::new(Site::new(config, Assets::default(), collection, parts.store.clone())), parts }
     }
 
     async fn get_with(&self, path: &str, headers: &[(&str, &str)]) -> Response<Vec<u8>> {
@@ -40,8 +41,9 @@ impl Served {
         self.get_with(path, &[]).await.map(|body| String::from_utf8_lossy(&body).into_owned())
     }
 
-    fn chunk_path(&self) -> String {
-        format!("/archive/{}/0", self.site.edition.load().files.edition)
+    async fn chunk_paths(&self) -> Vec<String> {
+        let manifest: Manifest = serde_json::from_str(self.get(MANIFEST_PATH).await.body()).unwrap();
+        manifest.chunks.iter().map(|chunk| format!("{CHUNKS_PATH}{}", chunk.name)).collect()
     }
 }
 
@@ -72,8 +74,8 @@ async fn the_front_page_is_compressed_as_asked_and_revalidates() {
 #[tokio::test(flavor = "multi_thread")]
 async fn the_naive_share_yields_to_a_mode_picked_by_hand() {
     let served = Served::new(numbered(1), 100.0);
-    assert!(served.get("/").await.body().contains("data-mode=\"naive\""));
-    assert!(served.get("/?mode=scheduled").await.body().contains("data-mode=\"scheduled\""));
+    assert!(served.get("/").await.body().contains("mode&quot;:&quot;naive"));
+    assert!(served.get("/?mode=scheduled").await.body().contains("mode&quot;:&quot;scheduled"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -82,6 +84,8 @@ async fn a_search_is_paged_and_limited_in_length() {
     let first = served.get("/?q=CAFE").await;
     assert!(first.body().contains("data-total=\"120\"") && first.body().contains("/?q=CAFE&amp;page=2"));
     assert_eq!([cards(&first), cards(&served.get("/?q=cafe&page=999").await)], [50, 20]);
+    let kept = served.get("/?q=cafe&sort=newest&mode=naive&inspect=1").await;
+    assert!(kept.body().contains("/?q=cafe&amp;sort=newest&amp;mode=naive&amp;inspect=1&amp;page=2"));
     assert_eq!(cards(&served.get("/?q=+").await), 120, "a blank query is the front page");
     assert_eq!(served.get(&format!("/?q={}", "a".repeat(256))).await.status(), 200);
     assert_eq!(served.get(&format!("/?q={}", "a".repeat(257))).await.status(), 400);
@@ -134,12 +138,63 @@ async fn a_summary_cut_from_the_body_is_not_shown_twice() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn an_old_edition_is_served_once_more_and_then_leads_to_the_current_one() {
-    let served = Served::new(numbered(1), 0.0);
-    let old = served.chunk_path();
-    served.site.publish(numbered(2));
-    assert_eq!(served.get(&old).await.status(), 200);
+async fn a_new_edition_keeps_its_other_chunks_and_serves_none_with_a_story_that_has_gone() {
+    let mut stories = numbered(5000);
+    let served = Served::new(stories.clone(), 0.0);
+    let old = served.chunk_paths().await;
+    stories.stories.remove(2500);
+    served.site.publish(stories);
+    let new = served.chunk_paths().await;
+    let gone: Vec<_> = old.iter().filter(|path| !new.contains(path)).collect();
+    assert!(old.len() > 5 && (1..=2).contains(&gone.len()), "{} of {}", gone.len(), old.len());
+    for path in &old {
+        assert_eq!(served.get(path).await.status(), if gone.contains(&path) { 404 } else { 200 });
+    }
     served.site.publish(numbered(0));
-    assert_eq!(served.get(&old).await.headers()["location"], served.chunk_path());
     assert!(served.get("/").await.body().contains("no stories yet"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn searches_past_the_bound_are_refused_and_abandoned_ones_free_their_places() {
+    let served = Arc::new(Served::new(numbered(3), 0.0));
+    let stall = served.site.searches.stall();
+    let mut searches = tokio::task::JoinSet::new();
+    for _ in 0..65 {
+        let served = Arc::clone(&served);
+        searches.spawn(async move { served.get("/api/search?q=cafe").await });
+    }
+    let refused = searches.join_next().await.unwrap().unwrap();
+    assert_eq!((refused.status().as_u16(), refused.headers().contains_key("retry-after")), (503, true));
+    assert_eq!([served.get("/?q=cafe").await.status(), served.get("/").await.status()], [503, 200]);
+    searches.shutdown().await;
+    drop(stall);
+    assert!(served.get("/api/search?q=cafe&first=2").await.body().contains("\"total\":3"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_policy_allows_each_inline_script_of_every_page_and_no_other() {
+    let served = Served::new(numbered(3), 0.0);
+    let policy = served.site.policy().await;
+    assert!(policy.contains("'sha256-") && !policy.contains("unsafe-inline"), "{policy}");
+    for path in ["/", "/?q=cafe", "/a/s0", "/model"] {
+        let page = served.get(path).await.into_body();
+        assert_eq!(crate::http::content_security_policy(&page, None), policy, "{path}");
+        assert!(!page.contains("style=") && !page.contains("nonce="), "{path}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_model_is_rendered_at_the_step_in_its_address_or_names_why_not_as_text() {
+    let served = Served::new(numbered(0), 0.0);
+    assert!(
+        served
+            .get("/model?scenario=search-sliced-40&step=2")
+            .await
+            .body()
+            .contains("has waited 10 ms for the thread")
+    );
+    let refused = served.get("/model?slice=0").await;
+    assert_eq!(refused.status(), 400);
+    assert!(refused.body().contains("without end") && !refused.body().contains("leptos-island"));
+    assert!(served.get("/model?scenario=%3Cb%3E").await.body().contains("\"&lt;b&gt;"));
 }

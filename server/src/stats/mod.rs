@@ -57,7 +57,7 @@ pub fn router(config: Config) -> Router {
     let config = Arc::new(config);
     Router::new()
         .route("/stats", get(whole_page))
-        .route(idlewire_lab::stats::REGIONS_PATH, get(regions))
+        .route("/stats/live", get(regions))
         .route("/stats.csv", get(csv))
         .route("/api/stats", get(json))
         .route_layer(middleware::from_fn_with_state(Arc::clone(&config), guard))

@@ -1,6 +1,6 @@
 //! Everything that the page shows, read from one snapshot.
 
-use idlewire_app::impressions::wire::Group;
+use idlewire_app::counting::wire::Group;
 use idlewire_app::mode::Mode;
 
 use super::Config;

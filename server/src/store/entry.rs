@@ -3,18 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use idlewire_app::impressions::wire::{Reason, Vitals};
+use idlewire_app::counting::wire::{Reason, Vitals};
+pub use idlewire_leptos::delivery::Receipt;
 
 use crate::catalogue::Catalogue;
 use crate::story::Story;
-
-/// What tells a batch from its repeats.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Receipt {
-    /// Only `A-Za-z0-9_-`, so it is safe in a log line.
-    pub view: String,
-    pub seq: u64,
-}
 
 /// A batch that has passed the parser. Storing it drops the ids that name no story, or one named before.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

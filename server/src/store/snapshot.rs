@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use foldhash::HashMap;
-use idlewire_app::impressions::wire::Group;
+use idlewire_app::counting::wire::Group;
 use idlewire_app::mode::Mode;
 use rusqlite::Connection;
 

@@ -3,18 +3,18 @@
 use std::mem;
 
 use foldhash::HashSet;
-use idlewire_app::impressions::wire::RESEND_HOURS;
+use idlewire_leptos::delivery::RESEND_FOR;
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::entry::{Batch, Entry, Receipt};
 use super::stories::Keys;
 use super::tally::{Counts, Tally};
-use super::time::{DAY, EARLIEST, HOUR, Time};
+use super::time::{DAY, EARLIEST, Time};
 use super::{journal, vitals};
 use crate::catalogue::Catalogue;
 
 /// How long a batch is remembered: twice as long as a page may resend it.
-pub const RECEIPT_LIFE: Time = 2 * RESEND_HOURS as Time * HOUR;
+pub const RECEIPT_LIFE: Time = 2 * RESEND_FOR.as_secs() as Time;
 
 /// The most rows that one tidying prunes, so that batches never wait long behind it.
 const PRUNE_ROWS: u32 = 2_000;

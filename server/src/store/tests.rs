@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-use idlewire_app::impressions::wire::{Group, RESEND_HOURS, Vitals};
+use idlewire_app::counting::wire::{Group, RESEND_HOURS, Vitals};
 use idlewire_app::mode::Mode;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

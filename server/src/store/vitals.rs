@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use idlewire_app::impressions::wire::{Group, Vitals};
+use idlewire_app::counting::wire::{Group, Vitals};
 use idlewire_app::mode::Mode;
 use rusqlite::Connection;
 

@@ -1,6 +1,6 @@
 //! Scheduled and naive page views, side by side.
 
-use idlewire_app::impressions::wire::Group;
+use idlewire_app::counting::wire::Group;
 use idlewire_app::mode::Mode;
 use leptos::prelude::*;
 

@@ -6,7 +6,6 @@ mod plot;
 mod stories;
 mod text;
 
-use idlewire_lab::stats::LiveFigures;
 use leptos::prelude::*;
 
 use self::text::{counted, number, percent};
@@ -26,7 +25,6 @@ pub fn whole(report: &Report) -> String {
             {heading("What readers saw, what was fetched ahead of them, and what they went on to read.")}
             <div class="stats-controls">
                 <nav aria-label="Time range">{Range::ALL.into_iter().map(range_link).collect_view()}</nav>
-                <LiveFigures />
             </div>
             {live_regions(report)}
         </main>

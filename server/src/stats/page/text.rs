@@ -1,7 +1,7 @@
 //! Numbers and times as the page writes them.
 
 use chrono::{DateTime, Timelike};
-use idlewire_app::numbers::grouped;
+use idlewire_app::format::grouped;
 use leptos::prelude::*;
 
 use crate::stats::rate::Rate;
@@ -15,7 +15,7 @@ pub fn number(number: u64) -> String {
 }
 
 pub fn counted(count: u64, one: &str, many: &str) -> String {
-    idlewire_app::numbers::counted(count as usize, one, many)
+    idlewire_app::format::counted(count as usize, one, many)
 }
 
 pub fn percent(rate: Rate) -> AnyView {

@@ -1,0 +1,81 @@
+//! What the page does, for the bar, the inspector and the vitals to hear. Times are on the scheduler's clock.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use idlewire_leptos::delivery::DeliveryEvent;
+use idlewire_leptos::impressions::ImpressionEvent;
+use idlewire_leptos::prefetch::PrefetchEvent;
+use idlewire_leptos::{InBrowser, Listeners};
+use idlewire_scheduler::now;
+use idlewire_search::Progress;
+use serde::{Deserialize, Serialize};
+
+const MOST_KEPT: usize = 5_000;
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    Impression(ImpressionEvent),
+    Delivery(DeliveryEvent),
+    Prefetch(PrefetchEvent),
+    /// Work that naive mode does outside the scheduler ran, from `start` until now.
+    Unscheduled {
+        name: &'static str,
+        start: f64,
+    },
+    /// The reader means to search.
+    IndexWanted,
+    Indexing(Progress),
+    /// Every story of the edition is in the index.
+    IndexReady,
+    Searched(Source),
+}
+
+/// Who answered a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Source {
+    #[default]
+    Server,
+    Index,
+    /// The browser held the whole archive, but had yet to index it.
+    Scan,
+    /// The server failed, so the browser searched the part of the archive that it held.
+    Partial,
+}
+
+#[derive(Default)]
+struct Log {
+    listeners: Listeners<(Event, f64)>,
+    /// The latest events, for instruments that load late. A page with none keeps nothing.
+    kept: Option<RefCell<VecDeque<(Event, f64)>>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Activity(InBrowser<Log>);
+
+impl Activity {
+    pub fn new(keeps_events: bool) -> Self {
+        Self(InBrowser::new(|| Rc::new(Log { kept: keeps_events.then(RefCell::default), ..Log::default() })))
+    }
+
+    pub fn report(self, event: Event) {
+        let Some(log) = self.0.get() else { return };
+        let entry = (event, now());
+        log.listeners.emit(&entry);
+        if let Some(mut kept) = log.kept.as_ref().map(RefCell::borrow_mut) {
+            if kept.len() == MOST_KEPT {
+                kept.pop_front();
+            }
+            kept.push_back(entry);
+        }
+    }
+
+    /// Tells `listener` of each event and its time, starting with those that were kept, until the current owner is
+    /// cleaned up. It should only take notes: it is called in the middle of the work that it hears about.
+    pub fn listen(self, listener: impl Fn(&Event, f64) + 'static) {
+        let Some(log) = self.0.get() else { return };
+        log.kept.iter().for_each(|kept| kept.borrow().iter().for_each(|(event, at)| listener(event, *at)));
+        log.listeners.add(move |(event, at)| listener(event, *at));
+    }
+}

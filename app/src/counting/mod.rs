@@ -1,0 +1,58 @@
+//! Counts what a reader sees and reads, and prefetches what they dwell on. It is all of the first download.
+
+pub mod vitals;
+pub mod wire;
+
+use idlewire_leptos::impressions::{
+    ImpressionEvent, ImpressionOptions, Record, provide_impressions_with_options,
+};
+use idlewire_leptos::prefetch::{UsePrefetchOptions, use_prefetch_with_options};
+use leptos::prelude::*;
+use wasm_bindgen::UnwrapThrowExt;
+
+use self::vitals::use_vitals;
+use self::wire::{Batch, READ, Reason};
+use crate::activity::{Activity, Event};
+use crate::card::ID_ATTRIBUTE;
+use crate::search::use_search_shortcut;
+use crate::settings::use_settings;
+
+/// Prefetches and the archive's download read their timings, and browsers keep only 250 unless asked.
+const RESOURCE_TIMINGS: u32 = 5_000;
+
+/// Counts the cards inside it, both those that the server rendered and those that islands add.
+#[island]
+pub fn Counting(children: Children) -> impl IntoView {
+    let (settings, activity) = (use_settings(), expect_context::<Activity>());
+    let article = settings.read_untracked().page.article.clone();
+    // An article's page has next to no work, and would only blur the comparison of modes.
+    let vitals = article.is_none().then(use_vitals);
+    let options = ImpressionOptions::default()
+        .attribute(ID_ATTRIBUTE)
+        .naive(settings.read_untracked().is_naive())
+        .payload(move |batch| {
+            let vitals =
+                vitals.filter(|_| batch.reason == Reason::Hidden).and_then(|vitals| vitals.take_if_changed());
+            Batch::new(batch, vitals)
+        });
+    let impressions = provide_impressions_with_options(options);
+    let may_prefetch = Signal::derive(move || !settings.read().page.save_data);
+    let prefetch =
+        use_prefetch_with_options(impressions, UsePrefetchOptions::default().enabled(may_prefetch));
+
+    impressions.on_event(move |event| {
+        // A prefetched article makes no request, so its page reports the read.
+        if let (ImpressionEvent::Shown { is_new_view: true }, Some(id)) = (event, &article) {
+            impressions.record(Record { kind: READ, key: id.clone(), placement: None });
+        }
+        activity.report(Event::Impression(event.clone()));
+    });
+    impressions.on_delivery(move |event| activity.report(Event::Delivery(event.clone())));
+    prefetch.on_event(move |event| activity.report(Event::Prefetch(event.clone())));
+    if cfg!(feature = "hydrate") {
+        impressions.watch_within(&document().body().unwrap_throw());
+        window().performance().unwrap_throw().set_resource_timing_buffer_size(RESOURCE_TIMINGS);
+        use_search_shortcut();
+    }
+    children()
+}

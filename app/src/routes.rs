@@ -1,0 +1,28 @@
+//! Which page each path shows. The router runs on the server only, so every link is a real navigation.
+
+use leptos::either::Either;
+use leptos::prelude::*;
+use leptos_meta::{Html, provide_meta_context};
+use leptos_router::components::{FlatRoutes, Route, Router};
+use leptos_router::path;
+
+use crate::model::ModelPage;
+use crate::pages::{ArticlePage, FrontPage, Notice, NoticePage};
+
+#[component]
+pub fn App() -> impl IntoView {
+    provide_meta_context();
+    let page = match use_context::<Notice>() {
+        Some(notice) => Either::Left(view! { <NoticePage notice /> }),
+        None => Either::Right(view! {
+            <Router>
+                <FlatRoutes fallback=|| view! { <NoticePage notice=Notice::not_found() /> }>
+                    <Route path=path!("/") view=FrontPage />
+                    <Route path=path!("/a/:id") view=ArticlePage />
+                    <Route path=path!("/model") view=ModelPage />
+                </FlatRoutes>
+            </Router>
+        }),
+    };
+    view! { <Html {..} lang="en" /> {page} }
+}

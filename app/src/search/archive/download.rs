@@ -1,0 +1,109 @@
+//! Fetches the manifest and the chunks that the browser lacks.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use idlewire_leptos::{resource_timing, sleep};
+use idlewire_scheduler::now;
+use idlewire_search::{ChunkInfo, Manifest};
+use leptos::prelude::*;
+use web_sys::RequestCache;
+
+use super::budget::{Extent, Transfer};
+use super::{Held, LocalArchive};
+use crate::search::fetch;
+
+/// Lists the current edition's chunks.
+pub const MANIFEST_PATH: &str = "/archive/manifest";
+/// A chunk's name follows it.
+pub const CHUNKS_PATH: &str = "/archive/";
+/// A request that takes longer has stalled.
+const TIMEOUT: Duration = Duration::from_secs(30);
+
+/// Ends when all of `extent` is here, or as much as the link allows.
+pub async fn run(local: LocalArchive, extent: Extent) {
+    let Some(held) = local.held.get() else { return };
+    let mut failures = 0;
+    while attempt(local, &held, extent, failures > 0).await.is_none() {
+        failures += 1;
+        sleep("wait to retry", fetch::backoff(failures)).await;
+    }
+    local.index(held);
+}
+
+async fn attempt(local: LocalArchive, held: &Rc<Held>, extent: Extent, is_retry: bool) -> Option<()> {
+    let known = held.archive.borrow().manifest().cloned();
+    // A chunk that failed may be of an edition that has gone.
+    let manifest =
+        match known.filter(|known| !is_retry && known.edition() == *local.edition.name.read_untracked()) {
+            Some(manifest) => manifest,
+            None => {
+                let manifest: Manifest = fetch::json(MANIFEST_PATH, TIMEOUT).await?;
+                held.archive.borrow_mut().set_manifest(manifest.clone());
+                local.complete.maybe_update(|complete| complete.take().is_some());
+                local.edition.hear_of(&manifest.edition());
+                manifest
+            }
+        };
+    loop {
+        local.note_progress(held);
+        let missing: Vec<_> = held.archive.borrow().missing().cloned().collect();
+        if missing.is_empty() {
+            local.complete.set(Some(manifest.edition()));
+        }
+        let round = held.budget.borrow().next_round(extent, &manifest, &missing);
+        if round.is_empty() {
+            return Some(());
+        }
+        // A retry passes the cache by, since that may hold the damage.
+        fetch_round(held, &round, if is_retry { RequestCache::Reload } else { RequestCache::Default })
+            .await?;
+        // Naive mode indexes everything at the end, in one piece.
+        if !local.settings.read_untracked().is_naive() {
+            local.index(Rc::clone(held));
+        }
+    }
+}
+
+async fn fetch_round(held: &Held, round: &[ChunkInfo], cache: RequestCache) -> Option<()> {
+    let origin = window().origin();
+    let urls: Vec<_> = round.iter().map(|chunk| format!("{origin}{CHUNKS_PATH}{}", chunk.name)).collect();
+    let requests: Vec<_> = urls.iter().map(|url| fetch::bytes(url, cache, TIMEOUT)).collect();
+    let mut meter =
+        Meter { held, start: now(), bytes: round.iter().map(|chunk| chunk.bytes).sum(), arrived: None };
+    let mut is_whole = true;
+    for (chunk, request) in round.iter().zip(requests) {
+        is_whole &=
+            request.await.is_some_and(|bytes| held.archive.borrow_mut().add(&chunk.name, bytes).is_ok());
+    }
+    meter.arrived = Some(if is_whole { urls } else { Vec::new() });
+    is_whole.then_some(())
+}
+
+/// Charges a round to the budget as it ends, also if it is cancelled.
+struct Meter<'a> {
+    held: &'a Held,
+    start: f64,
+    bytes: usize,
+    /// Empty if the round failed, which says nothing of the link's speed.
+    arrived: Option<Vec<String>>,
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        if self.arrived.as_ref().is_some_and(Vec::is_empty) {
+            return;
+        }
+        // The browser's own times leave out the round trip and a busy main thread.
+        let timings: Vec<_> = self.arrived.iter().flatten().filter_map(|url| resource_timing(url)).collect();
+        let first =
+            timings.iter().map(|timing| timing.response_start()).reduce(f64::min).unwrap_or(self.start);
+        let last = timings.iter().map(|timing| timing.response_end()).reduce(f64::max).unwrap_or_else(now);
+        let compressed_bytes = timings.iter().map(|timing| timing.transfer_size()).reduce(|a, b| a + b);
+        self.held.budget.borrow_mut().charge(Transfer {
+            bytes: self.bytes,
+            compressed_bytes,
+            ms: last - first,
+        });
+    }
+}

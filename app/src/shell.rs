@@ -1,0 +1,60 @@
+//! The document around every page.
+
+use idlewire_leptos::islands::{EarlyImpressions, IslandLoader};
+use leptos::prelude::*;
+use leptos_meta::MetaTags;
+
+use crate::card::ID_ATTRIBUTE;
+use crate::routes::App;
+
+/// Where the site's files are served.
+#[derive(Clone, Debug, Default)]
+pub struct Assets {
+    /// What comes before the path that a file has in cargo-leptos's site root.
+    pub prefix: String,
+    /// The splitter's manifest and the path of its script, if the module is split.
+    pub split: Option<(String, String)>,
+    /// cargo-leptos's settings, if it built the site.
+    pub options: Option<LeptosOptions>,
+}
+
+/// The island loader's path. It is the one file that no build writes.
+pub const LOADER: &str = "loader.js";
+
+impl Assets {
+    pub fn url(&self, path: &str) -> String {
+        format!("{}/{path}", self.prefix)
+    }
+}
+
+/// It needs [`Assets`] and a [`Paper`](crate::pages::Paper) in context, and whatever the route's page does.
+pub fn shell() -> AnyView {
+    let assets: Assets = expect_context();
+    let (split_manifest, split_script) = assets.split.clone().unzip();
+    let impressions = EarlyImpressions { attribute: ID_ATTRIBUTE, ..EarlyImpressions::default() };
+    view! {
+        <!DOCTYPE html>
+        <html>
+            <head>
+                <meta charset="utf-8" />
+                <meta name="viewport" content="width=device-width, initial-scale=1" />
+                <link rel="icon" href=assets.url("icon.svg") />
+                <link rel="stylesheet" href=assets.url("pkg/idlewire.css") />
+                <MetaTags />
+                <IslandLoader
+                    src=assets.url(LOADER)
+                    module=assets.url("pkg/idlewire.js")
+                    wasm=assets.url("pkg/idlewire.wasm")
+                    split_manifest
+                    impressions=Some(impressions)
+                />
+                {split_script.map(|path| view! { <link rel="modulepreload" href=assets.url(&path) /> })}
+                {assets.options.map(|options| view! { <AutoReload options /> })}
+            </head>
+            <body>
+                <App />
+            </body>
+        </html>
+    }
+    .into_any()
+}

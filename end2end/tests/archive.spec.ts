@@ -40,12 +40,12 @@ test('results are right while the index is still being built', async ({ page, se
   const asked = watchSearches(page);
   // The server answers until the download is past its deadline, which is well short of the index's.
   await expect(async () => {
-    await page.evaluate('advance(50)');
     asked.length = 0;
     await box(page).fill((await box(page).inputValue()) === 'river' ? 'ferry' : 'river');
     await expect(list(page)).toHaveAttribute('data-query', await box(page).inputValue());
+    await page.evaluate('advance(110)');
     expect(asked).toEqual([]);
-  }).toPass({ intervals: [300] });
+  }).toPass({ intervals: [1000] });
   for (const query of ['volcano', 'e th']) {
     await box(page).fill(query);
     await expect(list(page)).toHaveAttribute('data-query', query);

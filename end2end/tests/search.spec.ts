@@ -112,13 +112,13 @@ test('results can be sorted by newest and narrowed to a section, as the server g
   await box(page).fill('river');
   await page.getByLabel('Order').selectOption('newest');
   await expectResults(page, 'river', matching(server.stories(), 'river', { sort: 'newest' }));
-  await page.getByLabel('Section', { exact: true }).selectOption('Climate');
-  const narrowed = matching(server.stories(), 'river', { sort: 'newest', section: 'Climate' });
+  await page.getByLabel('Section', { exact: true }).selectOption('World');
+  const narrowed = matching(server.stories(), 'river', { sort: 'newest', section: 'World' });
   await expectResults(page, 'river', narrowed);
-  await expect(page).toHaveURL('/?q=river&sort=newest&section=Climate');
+  await expect(page).toHaveURL('/?q=river&sort=newest&section=World');
   await open(page, page.url());
   await expectResults(page, 'river', narrowed);
-  await expect(page.getByLabel('Section', { exact: true })).toHaveValue('Climate');
+  await expect(page.getByLabel('Section', { exact: true })).toHaveValue('World');
 });
 
 test('a query with no match offers a near spelling that has one', async ({ page, server }) => {

@@ -1,7 +1,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-use idlewire_app::counting::wire::{Group, RESEND_HOURS, Vitals};
+use idlewire_app::counting::wire::{Group, Vitals};
+use idlewire_leptos::delivery::RESEND_FOR;
 use idlewire_app::mode::Mode;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -140,7 +141,7 @@ fn a_view_is_remembered_past_its_last_resend_and_then_forgotten() {
     let mut store = Fixture::open();
     let first = Batch { impressions: vec!["a".into()], ..report("view", 0, Group::Assigned, 40) };
     store.commit(first.clone(), NOON).unwrap();
-    let late = NOON + Time::from(RESEND_HOURS + 1) * HOUR;
+    let late = NOON + RESEND_FOR.as_secs() as Time + HOUR;
     store.tables.tidy(late).unwrap();
     assert_eq!(store.commit(first, late).unwrap(), Outcome::Repeat);
 

@@ -1,5 +1,6 @@
 //! With the `embed` feature, builds the site into the binary, so that a plain `cargo install` makes all of it.
-//! The steps are those of `cargo leptos build --split`, on the same libraries.
+//! The steps are those of `cargo leptos build --split`, on the same libraries. `./dev dist` has cargo-leptos take
+//! them, which also optimises the result, and names its site root in `IDLEWIRE_SITE`.
 
 fn main() -> anyhow::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
@@ -28,6 +29,11 @@ mod embed {
         let is_release = env::var("PROFILE")? == "release";
         INPUTS.split_whitespace().for_each(|input| println!("cargo::rerun-if-changed=../{input}"));
 
+        println!("cargo::rerun-if-env-changed=IDLEWIRE_SITE");
+        if let Some(site) = env::var_os("IDLEWIRE_SITE").map(PathBuf::from) {
+            println!("cargo::rerun-if-changed={}", site.display());
+            return Ok(fs::write(out.join("site.rs"), list(&[&site], &out, is_release)?)?);
+        }
         let module = compile(&root, &out, if is_release { "wasm-release" } else { "wasm-dev" })?;
         let site = out.join("site");
         _ = fs::remove_dir_all(&site);
@@ -45,7 +51,7 @@ mod embed {
             .args(["rustc", "--package=idlewire-frontend", "--lib", "--features=lazy"])
             .args(["--target", TARGET, "--profile", profile, "--target-dir"])
             .arg(&folder)
-            .args(["--", "-Clink-args=--emit-relocs"])
+            .args(["--", "-Clink-args=--emit-relocs --keep-section=target_features"])
             // These describe the outer build: its flags, and clippy if that is what it is.
             .env_remove("CARGO_ENCODED_RUSTFLAGS")
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
@@ -63,7 +69,7 @@ mod embed {
         options.output_dir = pkg;
         options.main_out_path = &main;
         options.main_module = "./idlewire.js";
-        options.link_name = "./__wasm_split.js";
+        options.link_name = "./__wasm_split.______________________.js";
         let split = wasm_split_cli_support::transform(options).map_err(|error| anyhow!("{error:#}"))?;
         fs::write(
             pkg.join("__wasm_split_manifest.json"),
@@ -99,7 +105,7 @@ mod embed {
         for root in roots {
             for file in walkdir::WalkDir::new(root).sort_by_file_name() {
                 let file = file?.into_path();
-                if file.is_file() {
+                if file.is_file() && file.extension().is_none_or(|extension| extension != "ts") {
                     let path = file.strip_prefix(root)?.to_str().context("a file's name is not UTF-8")?;
                     let packed = out.join(path.replace('/', "-") + ".br");
                     brotli::BrotliCompress(

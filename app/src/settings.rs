@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use idlewire_scheduler::DEFAULT_SLICE;
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::UrlSearchParams;
 
 use crate::activity::Activity;
 use crate::address;
@@ -15,7 +16,7 @@ pub const SLOW_FILTER_MS: u32 = 240;
 pub const INDEX_DEADLINE: Duration = Duration::from_secs(2);
 
 /// What the server chose.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct PageSettings {
     pub mode: Mode,
     /// The reader chose the mode or opened the inspector.
@@ -27,6 +28,37 @@ pub struct PageSettings {
     pub has_bar: bool,
     /// The story, on an article's page.
     pub article: Option<String>,
+}
+
+/// They travel in an attribute of the root. As an island's props they would bring a JSON parser, of 16 KB, into the
+/// first download.
+impl PageSettings {
+    fn flags(&mut self) -> impl Iterator<Item = (&'static str, &mut bool)> {
+        [
+            ("picked", &mut self.is_picked),
+            ("save-data", &mut self.save_data),
+            ("eager-archive", &mut self.eager_archive),
+            ("bar", &mut self.has_bar),
+        ]
+        .into_iter()
+    }
+
+    #[cfg(feature = "ssr")]
+    fn into_attribute(mut self) -> String {
+        let mut pairs = form_urlencoded::Serializer::new(String::new());
+        pairs.append_pair("mode", self.mode.name());
+        pairs.extend_pairs(self.article.iter().map(|id| ("article", id)));
+        pairs.extend_pairs(self.flags().filter(|(_, is_on)| **is_on).map(|(name, _)| (name, ""))).finish()
+    }
+
+    fn from_attribute() -> Self {
+        let attribute = document().document_element().and_then(|root| root.get_attribute("data-settings"));
+        let pairs = UrlSearchParams::new_with_str(&attribute.unwrap_or_default()).unwrap_throw();
+        let mode = pairs.get("mode").and_then(|name| Mode::from_name(&name)).unwrap_or_default();
+        let mut page = Self { mode, article: pairs.get("article"), ..Self::default() };
+        page.flags().for_each(|(name, is_on)| *is_on = pairs.get(name).is_some());
+        page
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -81,8 +113,19 @@ pub fn experiment(settings: RwSignal<Settings>, change: impl FnOnce(&mut Setting
 }
 
 /// Gives the islands inside it their [`Settings`] and their [`Activity`].
-#[island]
+#[cfg(feature = "ssr")]
+#[component]
 pub fn PageContext(page: PageSettings, children: Children) -> impl IntoView {
+    provide_context(page.clone());
+    view! {
+        <leptos_meta::Html {..} data-settings=page.into_attribute() />
+        <SettingsProvider>{children()}</SettingsProvider>
+    }
+}
+
+#[island]
+fn SettingsProvider(children: Children) -> impl IntoView {
+    let page = if cfg!(feature = "hydrate") { PageSettings::from_attribute() } else { expect_context() };
     provide_context(Activity::new(page.has_bar));
     provide_context(RwSignal::new(Settings::new(page)));
     children()

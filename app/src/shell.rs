@@ -12,14 +12,16 @@ use crate::routes::App;
 pub struct Assets {
     /// What comes before the path that a file has in cargo-leptos's site root.
     pub prefix: String,
-    /// The splitter's manifest and the path of its script, if the module is split.
-    pub split: Option<(String, String)>,
+    /// The splitter's manifest, if the module is split.
+    pub split_manifest: Option<String>,
     /// cargo-leptos's settings, if it built the site.
     pub options: Option<LeptosOptions>,
 }
 
 /// The island loader's path. It is the one file that no build writes.
 pub const LOADER: &str = "loader.js";
+/// The module imports it. cargo-leptos leaves room in the name for a hash.
+const SPLIT_SCRIPT: &str = "pkg/__wasm_split.______________________.js";
 
 impl Assets {
     pub fn url(&self, path: &str) -> String {
@@ -30,7 +32,7 @@ impl Assets {
 /// It needs [`Assets`] and a [`Paper`](crate::pages::Paper) in context, and whatever the route's page does.
 pub fn shell() -> AnyView {
     let assets: Assets = expect_context();
-    let (split_manifest, split_script) = assets.split.clone().unzip();
+    let split_script = assets.split_manifest.is_some().then(|| assets.url(SPLIT_SCRIPT));
     let impressions = EarlyImpressions { attribute: ID_ATTRIBUTE, ..EarlyImpressions::default() };
     view! {
         <!DOCTYPE html>
@@ -45,10 +47,10 @@ pub fn shell() -> AnyView {
                     src=assets.url(LOADER)
                     module=assets.url("pkg/idlewire.js")
                     wasm=assets.url("pkg/idlewire.wasm")
-                    split_manifest
+                    split_manifest=assets.split_manifest.clone()
                     impressions=Some(impressions)
                 />
-                {split_script.map(|path| view! { <link rel="modulepreload" href=assets.url(&path) /> })}
+                {split_script.map(|href| view! { <link rel="modulepreload" href=href /> })}
                 {assets.options.map(|options| view! { <AutoReload options /> })}
             </head>
             <body>

@@ -18,7 +18,7 @@ async function hold(page: Page, pattern: string | RegExp): Promise<() => void> {
 
 test("a reader loads the first download and the search, and none of the instruments", async ({ page }) => {
   const files = new Set<string>();
-  page.on('request', (request) => request.url().includes('/assets/') && files.add(request.url().split('/').at(-1)!.replace(/_\d+/, '')));
+  page.on('request', (request) => request.url().includes('/assets/') && files.add(request.url().split('/').at(-1)!.replace(/_\d+|\._+/, '')));
   await open(page);
   await waitForMark(page, 'index-ready');
   const names = [...files].map((name) => name.replace(/^split_/, '')).filter((name) => !['icon.svg', 'chunk.wasm'].includes(name));

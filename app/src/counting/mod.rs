@@ -36,7 +36,7 @@ pub fn Counting(children: Children) -> impl IntoView {
             Batch::new(batch, vitals)
         });
     let impressions = provide_impressions_with_options(options);
-    let may_prefetch = Signal::derive(move || !settings.read().page.save_data);
+    let may_prefetch = move || !settings.read_untracked().page.save_data;
     let prefetch =
         use_prefetch_with_options(impressions, UsePrefetchOptions::default().enabled(may_prefetch));
 

@@ -118,10 +118,7 @@ impl History {
         let request = self.search.request.get_untracked();
         document().set_title(&parameters::title(&request, &self.paper.read_value()));
         self.note_front(active.clone());
-        let place = self
-            .to_restore
-            .get_untracked()
-            .unwrap_or_else(|| Place::now(self.search, active));
+        let place = self.to_restore.get_untracked().unwrap_or_else(|| Place::now(self.search, active));
         let entry =
             Entry { count: self.search.ranks.read_untracked().len(), place, front: self.front.get_value() };
         write(&entry, &request, web_sys::History::replace_state_with_url);

@@ -34,7 +34,11 @@ pub struct Edition {
 
 impl Edition {
     /// It keeps those parts of the `previous` edition's archive that have not changed.
-    pub fn new(Collection { title, stories, aliases, .. }: Collection, config: &Config, previous: Option<&Self>) -> Self {
+    pub fn new(
+        Collection { title, stories, aliases, .. }: Collection,
+        config: &Config,
+        previous: Option<&Self>,
+    ) -> Self {
         let front = &stories[..FRONT_STORIES.min(stories.len())];
         let newest = front.first().and_then(|story| story.published);
         let paper = Paper {
@@ -88,5 +92,14 @@ fn card(story: &Story, masthead: &str) -> idlewire_search::Story {
 /// A hash of all that [`card`] reads, at a fraction of its cost.
 fn fingerprint(story: &Story, masthead: &str) -> u64 {
     let Story { id, title, summary, section, published, language, revision, .. } = story;
-    FixedState::default().hash_one((id, title, summary, section, section == masthead, published, language, revision))
+    FixedState::default().hash_one((
+        id,
+        title,
+        summary,
+        section,
+        section == masthead,
+        published,
+        language,
+        revision,
+    ))
 }

@@ -74,8 +74,8 @@ async fn the_front_page_is_compressed_as_asked_and_revalidates() {
 #[tokio::test(flavor = "multi_thread")]
 async fn the_naive_share_yields_to_a_mode_picked_by_hand() {
     let served = Served::new(numbered(1), 100.0);
-    assert!(served.get("/").await.body().contains("mode&quot;:&quot;naive"));
-    assert!(served.get("/?mode=scheduled").await.body().contains("mode&quot;:&quot;scheduled"));
+    assert!(served.get("/").await.body().contains("mode=naive"));
+    assert!(served.get("/?mode=scheduled").await.body().contains("mode=scheduled"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -2,8 +2,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use idlewire_app::counting::wire::{Group, Vitals};
-use idlewire_leptos::delivery::RESEND_FOR;
 use idlewire_app::mode::Mode;
+use idlewire_leptos::delivery::RESEND_FOR;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tempfile::TempDir;

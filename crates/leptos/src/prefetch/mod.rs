@@ -9,7 +9,6 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use idlewire_scheduler::{Idle, Scope, now};
-use leptos::prelude::*;
 use web_sys::Element;
 
 use self::queue::Queue;
@@ -45,7 +44,7 @@ pub struct UsePrefetchOptions {
     start: Box<Start>,
     at_once: usize,
     fresh_for: Duration,
-    enabled: Signal<bool>,
+    enabled: Box<dyn Fn() -> bool>,
 }
 
 impl Default for UsePrefetchOptions {
@@ -54,7 +53,7 @@ impl Default for UsePrefetchOptions {
             start: Box::new(|_, element| by_link(link::href_of(element))),
             at_once: 2,
             fresh_for: Duration::from_secs(300),
-            enabled: true.into(),
+            enabled: Box::new(|| true),
         }
     }
 }
@@ -87,9 +86,9 @@ impl UsePrefetchOptions {
         Self { fresh_for, ..self }
     }
 
-    /// None is made while this is false.
-    pub fn enabled(self, enabled: impl Into<Signal<bool>>) -> Self {
-        Self { enabled: enabled.into(), ..self }
+    /// None is made while this returns false.
+    pub fn enabled(self, enabled: impl Fn() -> bool + 'static) -> Self {
+        Self { enabled: Box::new(enabled), ..self }
     }
 }
 
@@ -180,7 +179,7 @@ impl Prefetcher {
     }
 
     fn is_allowed(&self) -> bool {
-        self.options.enabled.get_untracked() && !saves_data()
+        (self.options.enabled)() && !saves_data()
     }
 
     fn start_waiting(self: &Rc<Self>) {

@@ -40,8 +40,11 @@ static BY_URL: LazyLock<HashMap<String, Resource>> = LazyLock::new(|| {
 pub fn find() -> anyhow::Result<Assets> {
     let manifest =
         FILES.iter().find(|(path, ..)| *path == SPLIT_MANIFEST).map(|(_, json, _)| str::from_utf8(json));
-    let split = manifest.transpose()?.map(|json| (json.to_owned(), "pkg/__wasm_split.js".to_owned()));
-    Ok(Assets { prefix: PREFIX.clone(), split, options: None })
+    Ok(Assets {
+        prefix: PREFIX.clone(),
+        split_manifest: manifest.transpose()?.map(str::to_owned),
+        options: None,
+    })
 }
 
 pub async fn serve(_: &Assets, request: Request) -> Option<Response> {

@@ -15,14 +15,10 @@ use tower_http::services::ServeDir;
 use super::{JS, SPLIT_MANIFEST};
 use crate::http::Cache;
 
-/// cargo-leptos leaves room in the name for a hash.
-const SPLIT_SCRIPT: &str = "pkg/__wasm_split.______________________.js";
-
 pub fn find() -> anyhow::Result<Assets> {
     let options = leptos::config::get_configuration(None)?.leptos_options;
-    let manifest = fs::read_to_string(Path::new(&*options.site_root).join(SPLIT_MANIFEST)).ok();
-    let split = manifest.map(|json| (json, SPLIT_SCRIPT.to_owned()));
-    Ok(Assets { prefix: String::new(), split, options: Some(options) })
+    let split_manifest = fs::read_to_string(Path::new(&*options.site_root).join(SPLIT_MANIFEST)).ok();
+    Ok(Assets { prefix: String::new(), split_manifest, options: Some(options) })
 }
 
 pub async fn serve(assets: &Assets, request: Request) -> Option<Response> {

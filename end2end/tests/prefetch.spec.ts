@@ -1,6 +1,6 @@
 // Which articles are fetched ahead, when, and whether the click gains by it.
 import type { Page } from '@playwright/test';
-import { expect, expectCounted, openWatched, poll, pollViewable, test } from './support/counting.ts';
+import { expect, expectCounted, openWatched, poll, pollViewable, STORIES, test } from './support/counting.ts';
 import { glimpsed, onScreen, scroll, seen } from './support/witness.ts';
 
 /** Rests for longer than a dwell and then for idle time, so any prefetch that will start has started. */
@@ -62,6 +62,19 @@ test('a click uses what was prefetched, and counts one read', async ({ page, ser
   expect(relay.downloaded()).toEqual(top);
   expect(await server.counted('prefetches')).toEqual(top);
   await poll(() => server.log.filter((line) => line.endsWith(` id=${top[0]}`)).map((line) => line.split(' ').at(-2))).toEqual(['prefetch', 'read']);
+});
+
+test('a corrected headline opens the corrected article, not the one that was prefetched', async ({ page, server }) => {
+  await openWatched(page);
+  const lead = page.locator('[data-article-id]').first();
+  const id = await lead.getAttribute('data-article-id');
+  await poll(() => page.evaluate((path) => performance.getEntriesByName(origin + path).length, `/a/${id}`)).toBe(1);
+
+  await server.publish(STORIES.with(0, { ...STORIES[0], title: 'Harbour pilots do not meet' }));
+  await openWatched(page);
+  await lead.getByRole('link', { name: 'Harbour pilots do not meet' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Harbour pilots do not meet');
+  await poll(() => server.counted('reads')).toEqual([id]);
 });
 
 test('a browser with no prefetch links, whose click would download the article again, makes none', async ({ page, server, relay }) => {

@@ -15,6 +15,10 @@ impl Notice {
     pub fn not_found() -> Self {
         Self { heading: "Page not found", text: "There is nothing at this address.".to_owned() }
     }
+
+    pub fn withdrawn() -> Self {
+        Self { heading: "Story withdrawn", text: "This story has been taken off the site.".to_owned() }
+    }
 }
 
 #[component]

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use axum::extract::{Path, Request, State};
-use axum::http::{HeaderMap, Method};
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use chrono::SecondsFormat;
-use idlewire_app::pages::Article;
+use idlewire_app::pages::{Article, Notice};
 use leptos::prelude::provide_context;
 
 use super::Site;
@@ -21,6 +21,11 @@ const QUICK_BODY_BYTES: usize = 32 * 1024;
 pub async fn page(State(site): State<Arc<Site>>, Path(id): Path<String>, request: Request) -> Response {
     let (head, _) = request.into_parts();
     let edition = site.edition.load_full();
+    if edition.withdrawn.contains(&id) {
+        // Left to itself, a browser keeps a 410 for good, and the story may be restored.
+        let notice = site.notice(StatusCode::GONE, Notice::withdrawn()).await;
+        return (Cache::Revalidate.headers(), notice).into_response();
+    }
     let Some(story) = edition.catalogue.get(&id) else { return site.not_found().await };
     if head.method == Method::GET && is_prefetch(&head.headers) && !is_crawler(&head.headers) {
         site.store.record_prefetch(Arc::clone(story)).await;
@@ -31,7 +36,7 @@ pub async fn page(State(site): State<Arc<Site>>, Path(id): Path<String>, request
         let article = if body.len() > QUICK_BODY_BYTES { tokio::task::block_in_place(make) } else { make() };
         site.render(&head.uri, move || provide_context(article.clone()))
     };
-    match edition.articles.get(&id) {
+    match edition.articles.get(&story.id) {
         Some(kept) => kept
             .get_or_init(async || Resource::new(render().await.0, HTML, Cache::Article))
             .await
@@ -52,7 +57,7 @@ fn article(story: &Story) -> Article {
     Article {
         id: story.id.clone(),
         title: story.title.clone(),
-        summary: Some(story.summary.clone()).filter(|summary| !opens_with(&body_html, summary)),
+        summary: Some(story.summary.clone()).filter(|summary| !opens_with(&body_html, &story.title, summary)),
         section: story.section.clone(),
         author: story.author.clone(),
         published: story.published.map(|time| {
@@ -65,11 +70,12 @@ fn article(story: &Story) -> Article {
     }
 }
 
-/// Whether the first letters of sanitised `html` are those of `text`, as when a summary was cut from the body.
-fn opens_with(html: &str, text: &str) -> bool {
+/// Whether sanitised `html` starts with `summary`, or would but for the `title`, as when it was cut from the body.
+fn opens_with(html: &str, title: &str, summary: &str) -> bool {
     const LETTERS: usize = 60;
     let between_tags = html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
     let letters = |text: &str| text.chars().filter(|letter| letter.is_alphanumeric()).collect::<Vec<_>>();
-    let mut body = between_tags.flat_map(|piece| letters(&html_escape::decode_html_entities(piece)));
-    letters(text).into_iter().take(LETTERS).all(|letter| body.next() == Some(letter))
+    let body = between_tags.flat_map(|piece| letters(&html_escape::decode_html_entities(piece)));
+    let opening = String::from_iter(body.take(letters(title).len() + LETTERS));
+    opening.contains(&String::from_iter(letters(summary).into_iter().take(LETTERS)))
 }

@@ -3,8 +3,8 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex};
 
-use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 use idlewire_app::pages::{FRONT_STORIES, Headline, Paper};
 use idlewire_app::search::EditionSummary;
 use idlewire_search::{Archive, Manifest, encode};
@@ -20,6 +20,7 @@ use crate::story::{Collection, Story};
 pub struct Edition {
     pub paper: Paper,
     pub catalogue: Arc<Catalogue>,
+    pub withdrawn: HashSet<String>,
     pub archive: Archive,
     pub files: ArchiveFiles,
     pub summary: EditionSummary,
@@ -35,18 +36,18 @@ pub struct Edition {
 impl Edition {
     /// It keeps those parts of the `previous` edition's archive that have not changed.
     pub fn new(
-        Collection { title, stories, aliases, .. }: Collection,
+        Collection { title, stories, withdrawn, aliases, .. }: Collection,
         config: &Config,
         previous: Option<&Self>,
     ) -> Self {
-        let front = &stories[..FRONT_STORIES.min(stories.len())];
+        let front = Vec::from_iter(stories.iter().filter(|story| !story.is_pulled).take(FRONT_STORIES));
         let newest = front.first().and_then(|story| story.published);
         let paper = Paper {
             title: config.title.as_ref().unwrap_or(&title).clone(),
             dateline: newest.map(|time| time.format("%A %-d %B %Y").to_string()).unwrap_or_default(),
             is_sample: config.is_sample,
         };
-        let headline = |story: &Arc<Story>| Headline {
+        let headline = |story: &&Arc<Story>| Headline {
             story: Arc::new(card(story, &title)),
             picture: story.picture.clone(),
         };
@@ -63,6 +64,7 @@ impl Edition {
         };
         Self {
             paper,
+            withdrawn,
             files: ArchiveFiles::new(&archive, previous.map(|previous| &previous.files)),
             archive,
             summary_file: json(&summary),

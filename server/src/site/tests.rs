@@ -130,11 +130,42 @@ async fn a_summary_cut_from_the_body_is_not_shown_twice() {
         Arc::new(Story { summary: "Tea & cake at…".into(), body, ..(*story(id, "Title")).clone() })
     };
     let served = Served::new(
-        collection(vec![with_body("a", "<p>Tea &amp; <i>cake</i> at four"), with_body("b", "Other")]),
+        collection(vec![
+            with_body("a", "<p>Tea &amp; <i>cake</i> at four"),
+            with_body("b", "Other"),
+            with_body("c", "<h1>Title</h1>Tea &amp; cake at four"),
+        ]),
         0.0,
     );
     assert!(!served.get("/a/a").await.body().contains("standfirst"));
     assert!(served.get("/a/b").await.body().contains("standfirst"));
+    assert!(!served.get("/a/c").await.body().contains("standfirst"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_withdrawn_story_is_gone_and_an_old_id_opens_the_story_as_it_is_now() {
+    let withdrawn = ["gone".to_owned()].into_iter().collect();
+    let aliases = Arc::new([("old".to_owned(), "s0".to_owned())].into_iter().collect());
+    let served = Served::new(Collection { withdrawn, aliases, ..numbered(1) }, 0.0);
+    let gone = served.get("/a/gone").await;
+    assert_eq!(gone.status(), 410);
+    assert_eq!(gone.headers()["cache-control"], "no-cache");
+    let old = served.get("/a/old").await;
+    assert_eq!((old.status().as_u16(), old.body()), (200, served.get("/a/s0").await.body()));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_pulled_story_leaves_the_front_page_and_its_dateline_and_keeps_its_link() {
+    let dated = |id, date: &str, is_pulled| {
+        Arc::new(Story { published: date.parse().ok(), is_pulled, ..(*story(id, id)).clone() })
+    };
+    let stories =
+        vec![dated("pulled", "2024-03-09T12:00:00Z", true), dated("kept", "2024-03-05T12:00:00Z", false)];
+    let served = Served::new(collection(stories), 0.0);
+    let front = served.get("/").await;
+    assert_eq!(cards(&front), 1);
+    assert!(front.body().contains("Tuesday 5 March 2024") && !front.body().contains("pulled"));
+    assert_eq!(served.get("/a/pulled").await.status(), 200);
 }
 
 #[tokio::test(flavor = "multi_thread")]

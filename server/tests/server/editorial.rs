@@ -26,6 +26,7 @@ fn a_running_server_follows_withdraw_and_restore_with_feeds_and_with_the_sample_
         let id = &server.ids[0];
         run(&["withdraw", id], data.path()).unwrap();
         wait_until_shown(&server, id, false);
+        assert_eq!(http::get(server.address, &format!("/a/{id}")).status, 410);
         run(&["restore", id], data.path()).unwrap();
         wait_until_shown(&server, id, true);
         server.stop();

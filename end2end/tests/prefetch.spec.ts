@@ -30,7 +30,7 @@ test('a headline is prefetched once, after its dwell, and never if it was only g
   expect(await server.counted('reads')).toEqual([]);
 });
 
-test('two run at once, and a headline that has left before its turn is skipped', async ({ page, server, relay }) => {
+test('two run at once, and a headline that has left before its turn is skipped', async ({ page, relay }) => {
   const held: (() => void)[] = [];
   relay.held = held;
   await openWatched(page);

@@ -170,7 +170,7 @@ async fn a_pulled_story_leaves_the_front_page_and_its_dateline_and_keeps_its_lin
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_new_edition_keeps_its_other_chunks_and_serves_none_with_a_story_that_has_gone() {
-    let mut stories = numbered(5000);
+    let mut stories = numbered(20_000);
     let served = Served::new(stories.clone(), 0.0);
     let old = served.chunk_paths().await;
     stories.stories.remove(2500);

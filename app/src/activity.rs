@@ -1,6 +1,6 @@
 //! What the page does, for the bar, the inspector and the vitals to hear. Times are on the scheduler's clock.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -9,6 +9,7 @@ use idlewire_leptos::impressions::ImpressionEvent;
 use idlewire_leptos::prefetch::PrefetchEvent;
 use idlewire_leptos::{InBrowser, Listeners};
 use idlewire_scheduler::now;
+use idlewire_scheduler::trace::{self, Run, Subscription};
 use idlewire_search::Progress;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,15 @@ pub enum Event {
         name: &'static str,
         start: f64,
     },
+    /// A task ran before the instruments had loaded.
+    Ran(Run),
+    /// An experiment's animation drew a frame, from `start` until now.
+    Animated {
+        name: &'static str,
+        start: f64,
+    },
+    /// An experiment has reached the moment that it is about.
+    Noteworthy,
     /// The reader means to search.
     IndexWanted,
     Indexing(Progress),
@@ -49,6 +59,7 @@ struct Log {
     listeners: Listeners<(Event, f64)>,
     /// The latest events, for instruments that load late. A page with none keeps nothing.
     kept: Option<RefCell<VecDeque<(Event, f64)>>>,
+    tracing: Cell<Option<Subscription>>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +67,17 @@ pub struct Activity(InBrowser<Log>);
 
 impl Activity {
     pub fn new(keeps_events: bool) -> Self {
-        Self(InBrowser::new(|| Rc::new(Log { kept: keeps_events.then(RefCell::default), ..Log::default() })))
+        let log =
+            InBrowser::new(|| Rc::new(Log { kept: keeps_events.then(RefCell::default), ..Log::default() }));
+        if let Some(tracing) = log.get().filter(|_| keeps_events) {
+            tracing.tracing.set(Some(trace::subscribe(move |run| Self(log).report(Event::Ran(*run)))));
+        }
+        Self(log)
+    }
+
+    /// The instruments have loaded, and hear the scheduler themselves.
+    pub fn stop_tracing(self) {
+        self.0.get().inspect(|log| drop(log.tracing.take()));
     }
 
     pub fn report(self, event: Event) {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::UnwrapThrowExt;
-use web_sys::Url;
+use web_sys::{MouseEvent, Url};
 
 pub fn current() -> Url {
     Url::new(&document().url().unwrap_throw()).unwrap_throw()
@@ -28,4 +28,9 @@ pub fn keep(name: &str, value: &str) {
     {
         _ = history.replace_state_with_url(&state, "", Some(&with(&[(name, value)])));
     }
+}
+
+/// Not a click that opens another tab or window.
+pub fn is_plain(event: &MouseEvent) -> bool {
+    !(event.ctrl_key() || event.meta_key() || event.shift_key())
 }

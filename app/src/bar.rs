@@ -1,118 +1,140 @@
-//! The slim bar: the mode switch, the switch for synthetic cost, and live counts.
+//! The slim bar: the modes, the switch for synthetic cost and live counts. It also holds the inspector's dock.
 
-use std::time::Duration;
-
-use gloo_events::{EventListener, EventListenerOptions};
-use idlewire_leptos::delivery::DeliveryEvent;
-use idlewire_leptos::impressions::ImpressionEvent;
-use idlewire_leptos::prefetch::{Outcome, PrefetchEvent};
-use idlewire_scheduler::{Task, now};
+use leptos::ev::MouseEvent;
+use leptos::html;
 use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{HtmlElement, ResizeObserver};
 
-use crate::activity::{Activity, Event};
 use crate::address;
+use crate::experiments::{Refused, Running};
 use crate::format::grouped;
-use crate::mode::Mode;
-use crate::settings::{self, SLOW_FILTER_MS, use_settings};
-
-/// Counts are drawn together, and apart from the work that they count.
-const DRAW_AFTER: Duration = Duration::from_millis(200);
-
-#[derive(Clone, Copy, Default)]
-struct Counts {
-    seen: usize,
-    batches: usize,
-    prefetches: usize,
-    worst_key_delay_ms: Option<usize>,
-}
+use crate::inspector::{Instruments, Notes, provide_instruments, set_page_flag};
+use crate::mode::{Group, Mode};
+use crate::settings::{self, SYNTHETIC_COST_MS, use_settings};
 
 #[cfg_attr(feature = "lazy", island(lazy))]
 #[cfg_attr(not(feature = "lazy"), island)]
-pub fn Bar(is_inspecting: bool) -> impl IntoView {
-    let settings = use_settings();
-    let (counts, update) = use_counts();
-    let set_slow = move |is_on: bool| {
-        settings::experiment(settings, |settings| {
-            settings.filter_cost_ms = if is_on { SLOW_FILTER_MS } else { 0 }
-        });
-        address::keep("slow", if is_on { "1" } else { "" });
-        update(&|counts| counts.worst_key_delay_ms = None);
-    };
-    // The reader may have been quicker than the hydration, so the box is never unchecked for them.
-    let switch = NodeRef::<leptos::html::Input>::new();
-    switch.on_load(move |switch| {
-        switch.set_checked(switch.checked() || settings.read_untracked().filter_cost_ms > 0)
-    });
-
-    let mode_link = move |mode: Mode, label: &'static str| {
-        let is_current = settings.read_untracked().page.mode == mode;
-        view! { <ParameterLink name="mode" value=mode.name() attr:aria-current=is_current.then_some("true")>{label}</ParameterLink> }
-    };
-    let count = move |name: &'static str, label: &'static str, text: fn(Counts) -> String| {
-        view! { <div><dt>{label}</dt><dd data-count=name>{move || text(counts.get())}</dd></div> }
-    };
-    let (inspect, label) = if is_inspecting { ("", "Close") } else { ("1", "Inspect") };
+pub fn Bar(
+    is_inspecting: bool,
+    /// The inspector's style sheets, unless the page has them.
+    styles: Vec<String>,
+    /// The inspector, which loads when the dock is first shown.
+    children: Children,
+) -> impl IntoView {
+    let instruments = provide_instruments(is_inspecting);
+    let is_open = instruments.is_open;
+    let was_opened = Memo::new(move |was: Option<&bool>| is_open.get() || was == Some(&true));
+    let links =
+        move || styles.iter().map(|url| view! { <link rel="stylesheet" href=url.clone() /> }).collect_view();
+    let bar = NodeRef::<html::Aside>::new();
+    bar.on_load(publish_height);
     view! {
-        <aside class="bar" aria-label="Scheduling">
-            <nav aria-label="Mode">{mode_link(Mode::Scheduled, "Scheduled")} {mode_link(Mode::Naive, "Naive")}</nav>
-            <label>
-                <input
-                    node_ref=switch
-                    type="checkbox"
-                    role="switch"
-                    autocomplete="off"
-                    on:change=move |event| set_slow(event_target_checked(&event))
-                />
-                <span>"Slow phone " <small>"synthetic 240 ms filter"</small></span>
-            </label>
-            <dl>
-                {count("seen", "Seen", |counts| grouped(counts.seen))}
-                {count("batches", "Batches", |counts| grouped(counts.batches))}
-                {count("prefetches", "Prefetches", |counts| grouped(counts.prefetches))}
-                {count("delay", "Worst key delay", |counts| counts.worst_key_delay_ms.map_or("–".into(), |ms| grouped(ms) + " ms"))}
-            </dl>
-            <ParameterLink name="inspect" value=inspect attr:aria-label=is_inspecting.then_some("Close inspector")>{label}</ParameterLink>
+        <aside node_ref=bar class="bar" aria-label="Scheduling" data-timeline-ignore="">
+            <nav class="bar-modes" aria-label="Mode">{Mode::ALL.map(mode_link)}</nav>
+            <CostSwitch />
+            <Counts instruments />
+            <nav class="bar-tools" aria-label="Instruments">
+                <a href="/model">"Model"</a>
+                <InspectLink is_open />
+            </nav>
+        </aside>
+        {move || was_opened.get().then(&links)}
+        <aside class="inspector" aria-label="Inspector" data-timeline-ignore="" data-inspector=is_open hidden=move || !is_open.get()>
+            {children()}
         </aside>
     }
 }
 
 /// A page is rendered once for all its addresses, so the link learns the rest of this one as it is followed.
-#[component]
-fn ParameterLink(name: &'static str, value: &'static str, children: Children) -> impl IntoView {
-    let href = RwSignal::new(if value.is_empty() { "/".to_owned() } else { format!("/?{name}={value}") });
-    view! { <a href=href on:click=move |_| href.set(address::with(&[(name, value)]))>{children()}</a> }
+fn mode_link(mode: Mode) -> impl IntoView {
+    let is_current = (use_settings().read_untracked().page.mode == mode).then_some("true");
+    let href = RwSignal::new(format!("/?mode={}", mode.name()));
+    let follow = move |_| href.set(address::with(&[("mode", mode.name())]));
+    view! { <a href=href aria-current=is_current on:click=follow>{mode.label()}</a> }
 }
 
-fn use_counts() -> (ReadSignal<Counts>, impl Fn(&dyn Fn(&mut Counts)) + Copy) {
-    let (shown, show) = signal(Counts::default());
-    let (latest, is_booked) = (StoredValue::new(Counts::default()), StoredValue::new(false));
-    let update = move |change: &dyn Fn(&mut Counts)| {
-        latest.update_value(change);
-        if !std::mem::replace(&mut *is_booked.write_value(), true) {
-            Task::new("bar").delay(DRAW_AFTER).deadline(DRAW_AFTER).run(move || {
-                is_booked.set_value(false);
-                show.set(latest.get_value());
-            });
+#[component]
+fn CostSwitch() -> impl IntoView {
+    let settings = use_settings();
+    let set = move |is_on: bool| {
+        settings::experiment(settings, |settings| {
+            settings.filter_cost_ms = if is_on { SYNTHETIC_COST_MS } else { 0 }
+        });
+        address::keep("slow", if is_on { "1" } else { "" });
+    };
+    // The reader may have been quicker than the hydration, so the box is never unchecked for them.
+    let switch = NodeRef::<html::Input>::new();
+    switch.on_load(move |switch| {
+        switch.set_checked(switch.checked() || settings.read_untracked().filter_cost_ms > 0)
+    });
+    view! {
+        <label>
+            <input
+                node_ref=switch
+                type="checkbox"
+                role="switch"
+                autocomplete="off"
+                on:change=move |event| set(event_target_checked(&event))
+            />
+            <span>"Synthetic cost " <small>{format!("+{SYNTHETIC_COST_MS} ms a search")}</small></span>
+        </label>
+    }
+}
+
+#[component]
+fn Counts(instruments: Instruments) -> impl IntoView {
+    let count = move |name: &'static str, label: &'static str, text: fn(&Notes) -> String| {
+        view! { <div><dt>{label}</dt><dd data-count=name>{instruments.text(text)}</dd></div> }
+    };
+    let delay = |notes: &Notes| {
+        notes.score.worst_key_delay_ms.map_or("–".into(), |ms| grouped(ms as usize) + " ms")
+    };
+    view! {
+        <dl>
+            {count("seen", "Seen", |notes| grouped(notes.seen))}
+            {count("batches", "Batches", |notes| grouped(notes.deliveries.tally.batches))}
+            {count("prefetches", "Prefetches", |notes| grouped(notes.prefetches))}
+            {count("cached", "From cache", |notes| grouped(notes.cached_prefetches))}
+            {count("delay", "Worst key delay", delay)}
+        </dl>
+    }
+}
+
+/// Opens the inspector in place, on what has just happened. Only leaving an experiment takes a reload.
+#[component]
+fn InspectLink(is_open: RwSignal<bool>) -> impl IntoView {
+    let settings = use_settings();
+    let has_experiment = use_context::<Running>().is_some() || use_context::<Refused>().is_some();
+    let href = RwSignal::new(if is_open.get_untracked() { "/" } else { "/?inspect=1" }.to_owned());
+    let toggle = move |event: MouseEvent| {
+        let inspect = if is_open.get() { "" } else { "1" };
+        href.set(address::with(&[("inspect", inspect), ("experiment", ""), ("with", "")]));
+        if address::is_plain(&event) && !has_experiment {
+            event.prevent_default();
+            is_open.set(!is_open.get());
+            set_page_flag("data-inspecting", is_open.get());
+            address::keep("inspect", inspect);
+            if settings.read().group == Group::Assigned {
+                settings.write().group = Group::Picked;
+            }
         }
     };
-    expect_context::<Activity>().listen(move |event, _| match event {
-        Event::Impression(ImpressionEvent::Seen { .. }) => update(&|counts| counts.seen += 1),
-        Event::Delivery(DeliveryEvent::Queued(_)) => update(&|counts| counts.batches += 1),
-        Event::Prefetch(PrefetchEvent::Ended(_, Outcome::Fetched)) => {
-            update(&|counts| counts.prefetches += 1)
-        }
-        _ => {}
+    view! {
+        <a class="bar-inspect" href=href aria-label=move || is_open.get().then_some("Close inspector") on:click=toggle>
+            {move || if is_open.get() { "Close" } else { "Inspect" }}
+        </a>
+    }
+}
+
+/// The bar wraps to fit its text, and the page has to know how much of it that covers.
+fn publish_height(bar: HtmlElement) {
+    let root: HtmlElement = document().document_element().unwrap_throw().unchecked_into();
+    let measured = bar.clone();
+    let publish = Closure::<dyn Fn()>::new(move || {
+        let (root, height) = (root.clone(), format!("{}px", measured.offset_height()));
+        // A size that changed inside this callback would be reported as an error.
+        request_animation_frame(move || _ = HtmlElement::style(&root).set_property("--bar-height", &height));
     });
-    Effect::new(move |_| {
-        EventListener::new_with_options(
-            &window(),
-            "keydown",
-            EventListenerOptions::run_in_capture_phase(),
-            move |key| {
-                let delay = Some((now() - key.time_stamp()) as usize);
-                update(&|counts| counts.worst_key_delay_ms = counts.worst_key_delay_ms.max(delay));
-            },
-        )
-    });
-    (shown, update)
+    ResizeObserver::new(publish.into_js_value().unchecked_ref()).unwrap_throw().observe(&bar);
 }

@@ -11,7 +11,9 @@ pub mod address;
 pub mod bar;
 pub mod card;
 pub mod counting;
+pub mod experiments;
 pub mod format;
+pub mod inspector;
 pub mod mode;
 pub mod model;
 #[cfg(feature = "ssr")]

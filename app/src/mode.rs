@@ -13,6 +13,16 @@ pub enum Mode {
 }
 
 impl Mode {
+    /// In the order in which they are compared.
+    pub const ALL: [Self; 2] = [Self::Naive, Self::Scheduled];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Scheduled => "Scheduled",
+            Self::Naive => "Naive",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Scheduled => "scheduled",
@@ -21,7 +31,7 @@ impl Mode {
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        [Self::Scheduled, Self::Naive].into_iter().find(|mode| mode.name() == name)
+        Self::ALL.into_iter().find(|mode| mode.name() == name)
     }
 
     pub fn other(self) -> Self {

@@ -12,7 +12,7 @@ use crate::address;
 use crate::mode::{Group, Mode};
 
 /// The synthetic cost that the bar's switch adds to each search.
-pub const SLOW_FILTER_MS: u32 = 240;
+pub const SYNTHETIC_COST_MS: u32 = 240;
 pub const INDEX_DEADLINE: Duration = Duration::from_secs(2);
 
 /// What the server chose.
@@ -84,7 +84,7 @@ impl Settings {
                 _ => Group::Assigned,
             },
             page,
-            filter_cost_ms: if is_slow { SLOW_FILTER_MS } else { 0 },
+            filter_cost_ms: if is_slow { SYNTHETIC_COST_MS } else { 0 },
             search_slice: DEFAULT_SLICE,
             index_deadline: Some(INDEX_DEADLINE),
         }

@@ -27,6 +27,11 @@ impl Assets {
     pub fn url(&self, path: &str) -> String {
         format!("{}/{path}", self.prefix)
     }
+
+    /// The address of a style sheet in `public/css`.
+    pub fn style(&self, name: &str) -> String {
+        self.url(&format!("css/{name}.css"))
+    }
 }
 
 /// It needs [`Assets`] and a [`Paper`](crate::pages::Paper) in context, and whatever the route's page does.

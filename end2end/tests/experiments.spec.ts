@@ -1,18 +1,19 @@
 import type { Page } from '@playwright/test';
-import { expect, expectAccessible, hasMark, open, test, waitForMark } from './fixtures.ts';
-import { cells, inspector, link, named, saveTrace, see } from './support/inspector.ts';
+import { expect, expectAccessible, hasMark, test, waitForMark } from './fixtures.ts';
+import { cells, inspect, inspector, link, named, saveTrace, see, unfold } from './support/inspector.ts';
 import { box, expectResults, list } from './support/results.ts';
 import { items, matching } from './support/stories.ts';
 
 test.use({ serverOptions: '--sample 2000' });
 
 const outcome = (page: Page) => inspector(page).locator('[data-outcome]');
-const run = (page: Page, query: string) => open(page, `/?inspect=1&experiment=${query}`);
+const run = (page: Page, query: string) => inspect(page, `experiment=${query}`);
 
 test('slow search: shorter slices cut the same work into more pieces, beside the forecast', async ({ page }) => {
   await run(page, 'slow-search');
   await waitForMark(page, 'index-ready');
-  let [text, earlier] = ['', 0];
+  // The empty box was searched again as the archive arrived.
+  let [text, earlier] = ['', named(await saveTrace(page), 'search').length];
   // A busy machine can only add slices to these.
   for (const [column, [label, fewest]] of ([['No slices', 1], ['40 ms', 6], ['16 ms', 14], ['5 ms', 38]] as const).entries()) {
     await link(page, label).click();
@@ -60,7 +61,7 @@ test('no idle time: batches leave on their timeout until the animation stops', a
 
 test('with reduced motion the animation stands still', async ({ page }) => {
   await run(page, 'no-idle');
-  const marker = inspector(page).locator('.inspector-stage i');
+  const marker = page.locator('.synthetic-load i');
   await expect(marker).not.toHaveCSS('translate', 'none');
   await page.emulateMedia({ reducedMotion: 'reduce' });
   await expect(marker).toHaveCSS('translate', 'none');
@@ -69,6 +70,9 @@ test('with reduced motion the animation stands still', async ({ page }) => {
 test('runaway banner: the index starves and search scans, until the banner is demoted', async ({ page, server }) => {
   const expected = matching(server.stories(), 'the');
   await run(page, 'runaway-banner');
+  await unfold(page, 'Queues');
+  // Until the archive is here, the server answers.
+  await expect(outcome(page)).toHaveText('Index: 0 of 2,000 stories.');
   await box(page).fill('the');
   await expectResults(page, 'the', expected);
   // A thousand of the banner's slices outlast the deadline that the index would otherwise have.
@@ -96,9 +100,11 @@ test('runaway banner: with a deadline the index finishes while the banner runs o
 
 test('older browser: the stand-ins count, prefetch and search', async ({ page, server }) => {
   const apis = ['scheduler.postTask', 'scheduler.yield', 'requestIdleCallback'];
-  await open(page, '/?inspect=1');
+  await inspect(page, '', 'Experiments', 'Queues');
   for (const api of apis) await expect(cells(page, api)).toHaveText('native');
   await link(page, 'Older browser').click();
+  await expect(outcome(page)).toBeVisible();
+  await unfold(page, 'Queues');
   for (const api of apis) await expect(cells(page, api)).toContainText('missing');
   expect(await page.evaluate('[typeof scheduler, typeof requestIdleCallback]')).toEqual(['undefined', 'undefined']);
 
@@ -163,7 +169,7 @@ test.describe('with a feed', () => {
 
   test('an address that names no experiment says so, and runs none', async ({ page }) => {
     await run(page, '<b>fast');
-    await expect(inspector(page).getByRole('alert')).toHaveText('The address names no experiment. Choose one above.');
+    await expect(inspector(page).getByRole('alert')).toHaveText('The address names no experiment. Choose one below.');
     await expect(inspector(page).getByText('No synthetic load')).toBeVisible();
   });
 });

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { expect, expectAccessible, open, test, waitForMark } from './fixtures.ts';
-import { button, cells, inspector, link, named, saveTrace, see, typeAhead } from './support/inspector.ts';
+import { button, cells, inspect, inspector, link, named, saveTrace, see, typeAhead, unfold } from './support/inspector.ts';
 import { box, list } from './support/results.ts';
 import { items } from './support/stories.ts';
 
@@ -18,23 +18,39 @@ async function expectAnswered(page: Page, query: string): Promise<void> {
   await expect(list(page)).toHaveAttribute('aria-busy', 'false');
 }
 
-test('the bar opens it beside the page, and its code loads only then', async ({ page }) => {
-  const modules: string[] = [];
-  page.on('request', (request) => request.url().includes('/lab') && modules.push(request.url()));
+/** Whether any WASM that the page has loaded holds this text. */
+async function hasLoaded(page: Page, text: string): Promise<boolean> {
+  const urls = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
+  const bodies = await Promise.all(urls.filter((url) => url.endsWith('.wasm')).map(async (url) => (await page.request.get(url)).body()));
+  return bodies.some((body) => body.includes(text));
+}
+
+test('the bar opens it beside the page, on what has just happened, and its code loads only then', async ({ page }) => {
   await open(page);
   await waitForMark(page, 'index-ready');
+  await expect(page.locator('[data-count=seen]')).not.toHaveText('0');
+  await box(page).pressSequentially('the');
+  await expectAnswered(page, 'the');
   await expect(inspector(page)).toHaveCount(0);
-  expect(modules).toEqual([]);
+  expect(await hasLoaded(page, 'Save trace')).toBe(false);
 
   await page.getByRole('link', { name: 'Inspect', exact: true }).click();
   await expect(inspector(page).locator('[data-index]')).toHaveText('2,000 of 2,000 stories');
-  expect(modules).not.toEqual([]);
+  await expect(inspector(page).locator('[data-answered-by]')).toHaveText("The browser's index answered the last search.");
+  expect(await hasLoaded(page, 'Save trace')).toBe(true);
+  const trace = await saveTrace(page);
+  expect([named(trace, 'key').length, named(trace, 'index').length > 0]).toEqual([3, true]);
   const [main, dock] = await Promise.all([page.locator('main').boundingBox(), inspector(page).boundingBox()]);
   expect(main!.x + main!.width).toBeLessThanOrEqual(dock!.x);
+
+  await expect(page).toHaveURL(/inspect=1/);
+  await page.getByRole('link', { name: 'Close inspector' }).click();
+  await expect(inspector(page)).toHaveCount(0);
+  await expect(page).toHaveURL('/?q=the');
 });
 
 test('each batch is listed as the server logged it, and its cards say how far they have come', async ({ page, server }) => {
-  await open(page, '/?inspect=1');
+  await inspect(page, '', 'Batches', 'Queues');
   const { card, id } = await see(page, 40);
   await expect(card).toHaveAttribute('data-card-state', 'seen · sent · viewable · prefetched');
   expect(await server.counted('prefetches')).toContain(id);
@@ -51,7 +67,7 @@ test('each batch is listed as the server logged it, and its cards say how far th
 });
 
 test('older batches can be paged through', async ({ page }) => {
-  await open(page, '/?inspect=1&mode=naive');
+  await inspect(page, 'mode=naive', 'Batches');
   await see(page, 40);
   await see(page, 80);
   await expect(button(page, 'Older')).toBeEnabled();
@@ -65,7 +81,7 @@ test('older batches can be paged through', async ({ page }) => {
 });
 
 test('the saved trace holds each kind of work in its lane, and each key with its times', async ({ page }) => {
-  await open(page, '/?inspect=1');
+  await inspect(page);
   await waitForMark(page, 'index-ready');
   await expect((await see(page, 0)).card).toHaveAttribute('data-card-state', /sent.*prefetched/);
   await box(page).pressSequentially('the');
@@ -80,7 +96,7 @@ test('the saved trace holds each kind of work in its lane, and each key with its
 });
 
 test('a paused timeline stays as it was, and can be zoomed and moved', async ({ page }) => {
-  await open(page, '/?inspect=1');
+  await inspect(page);
   await waitForMark(page, 'index-ready');
   await button(page, 'Pause').click();
   await expect(inspector(page).locator('[data-motion]')).toHaveText('Paused · 2 s');
@@ -103,12 +119,14 @@ test('a paused timeline stays as it was, and can be zoomed and moved', async ({ 
 });
 
 test('a pointer names the work under it, and zooms and drags the timeline', async ({ page }) => {
-  await open(page, '/?inspect=1&mode=naive&slow=1');
+  await inspect(page, 'mode=naive&slow=1');
   await waitForMark(page, 'index-ready');
   await box(page).pressSequentially('a');
+  await expectAnswered(page, 'a');
   const [motion, readout] = ['[data-motion]', '[data-readout]'].map((hook) => inspector(page).locator(hook));
   await expect(motion).toContainText('Held');
   await button(page, 'Pause').click();
+  await expect(motion).toContainText('Paused');
 
   // Along the input lane, which is the first below the keys.
   const canvas = (await inspector(page).locator('canvas').boundingBox())!;
@@ -128,9 +146,10 @@ test('a pointer names the work under it, and zooms and drags the timeline', asyn
 });
 
 test('the scoreboard keeps the naive run beside the scheduled one, and stores no id', async ({ page, server }) => {
-  await open(page, '/?inspect=1');
+  await inspect(page, 'slow=1');
   await link(page, '1. Naive').click();
   await expect(link(page, '1. Naive')).toHaveAttribute('aria-current', 'true');
+  await waitForMark(page, 'index-ready');
   await see(page, 0);
   await typeAhead(page, 'the');
   await expectAnswered(page, 'the');
@@ -140,7 +159,9 @@ test('the scoreboard keeps the naive run beside the scheduled one, and stores no
   await link(page, 'Run it in scheduled mode').click();
   await expect(link(page, '2. Scheduled')).toHaveAttribute('aria-current', 'true');
   await expect(cells(page, 'Worst key delay')).toHaveText([/^[\d,]{3,} ms$/, 'no key yet']);
-  await expect(cells(page, 'Beacons').first()).toHaveText(/^([1-9]\d*) for \1 seen$/);
+  // One for each headline, and the last, with the view's vitals.
+  const [beacons, headlines] = (await cells(page, 'Beacons').first().innerText()).match(/\d+/g)!.map(Number);
+  expect([beacons - headlines, headlines > 0]).toEqual([1, true]);
 
   const stored = await page.evaluate(() => JSON.stringify(sessionStorage));
   expect(stored).toContain('naive');
@@ -158,7 +179,7 @@ test('it says what a browser cannot measure, and works with storage blocked', as
       },
     });
   });
-  await open(page, '/?inspect=1');
+  await inspect(page, '', 'Queues');
   await expect(cells(page, 'Event Timing')).toHaveText('missing, so the next frame');
   await expect(cells(page, 'Long Tasks')).toHaveText('missing, so our script only');
   await box(page).pressSequentially('a');
@@ -167,7 +188,7 @@ test('it says what a browser cannot measure, and works with storage blocked', as
 
 test('on a phone it is a sheet that leaves the page usable, and folds away', async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 740 });
-  await open(page, '/?inspect=1');
+  await inspect(page);
   const top = async () => (await inspector(page).boundingBox())!.y;
   const search = (await box(page).boundingBox())!;
   expect(await top()).toBeGreaterThan(Math.max(search.y + search.height, 0.4 * 740));
@@ -181,7 +202,7 @@ test('on a phone it is a sheet that leaves the page usable, and folds away', asy
 });
 
 test('nothing shifts as it opens and fills, and it is accessible', async ({ page, server }) => {
-  await open(page, '/?inspect=1&mode=naive');
+  await inspect(page, 'mode=naive', 'Batches');
   await see(page, 0);
   await inspector(page).getByRole('region', { name: 'Batches' }).scrollIntoViewIfNeeded();
   const { id } = await see(page, 6);
@@ -194,14 +215,22 @@ test('nothing shifts as it opens and fills, and it is accessible', async ({ page
     return entries.flatMap(({ sources }) => sources.map(({ node }) => node?.textContent?.slice(0, 60)));
   });
   expect(shifts).toEqual([]);
+  await unfold(page, 'Experiments');
+  await unfold(page, 'Queues');
   await expectAccessible(page);
 });
 
 test.describe('with a feed', () => {
   test.use({ serverOptions: '', feed: { items: items(['Harbour opens', 'Ferry returns', 'Harbour closes']) } });
 
+  test('readers download none of it', async ({ page }) => {
+    await open(page);
+    await waitForMark(page, 'index-ready');
+    for (const text of ['Save trace', 'idlewire:scoreboard', 'banner (synthetic)']) expect(await hasLoaded(page, text), text).toBe(false);
+  });
+
   test("it watches a publisher's page too", async ({ page }) => {
-    await open(page, '/?inspect=1');
+    await inspect(page);
     await expect(inspector(page).locator('[data-index]')).toHaveText('3 of 3 stories');
     await expect(cells(page, 'Beacons').last()).toHaveText(/for 3 seen$/);
   });

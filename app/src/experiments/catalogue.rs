@@ -49,7 +49,7 @@ pub static EXPERIMENTS: [Experiment; 7] = [
                    The model is given the same key presses.",
         in_naive_mode: Some(
             "Naive mode never slices: it filters inside the key's handler, so every key counts under “No slices”. \
-             Switch to Scheduled to try the others.",
+             The other lengths open the scheduled page.",
         ),
         synthetic: "Each search costs 240 ms more.",
         variants: &[
@@ -64,10 +64,10 @@ pub static EXPERIMENTS: [Experiment; 7] = [
         trial: Trial::BusyLoad,
         name: "busy-load",
         title: "Busy on load",
-        look_for: "Four jobs arrive as the page starts. All at once they are one long task, and the hero comes \
-                   last. Ranked, the same work is sliced and the hero comes first.",
+        look_for: "The hero and the list wait for their jobs. All at once, the hero and your first tap wait for all \
+                   four. Ranked, the hero comes first and a tap waits for one slice.",
         in_naive_mode: None,
-        synthetic: "Analytics 60 ms, index 160, list 80, hero 40.",
+        synthetic: "The jobs' costs: analytics 60 ms, index 160, list 80, hero 40.",
         variants: &[],
         window_ms: 1e3,
     },

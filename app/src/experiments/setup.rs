@@ -1,8 +1,7 @@
 //! An experiment and its variant, as an address holds them.
 
-use idlewire_app::mode::Mode;
-
 use super::{EXPERIMENTS, Experiment, Trial, Variant};
+use crate::mode::Mode;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {
@@ -19,18 +18,27 @@ impl Setup {
     /// From the parameters `experiment` and `with`. The error is a sentence.
     pub fn parse(name: &str, variant: Option<&str>) -> Result<Self, String> {
         let experiment = EXPERIMENTS.iter().find(|experiment| experiment.name == name);
-        let experiment = experiment.ok_or("The address names no experiment. Choose one above.")?;
+        let experiment = experiment.ok_or("The address names no experiment. Choose one below.")?;
         let Some(wanted) = variant else { return Ok(Self::new(experiment)) };
         match experiment.variants.iter().find(|variant| variant.name == wanted) {
-            None => Err(format!("The address names no variant of “{}”. Choose it above.", experiment.title)),
+            None => Err(format!("The address names no variant of “{}”. Choose it below.", experiment.title)),
             variant => Ok(Self { experiment, variant }),
         }
     }
 
     pub fn address(self, mode: Mode) -> String {
         let variant = self.variant.map(|variant| format!("&with={}", variant.name)).unwrap_or_default();
-        let mode = if mode == Mode::Naive { "&mode=naive" } else { "" };
+        let mode = if mode == Mode::Scheduled { String::new() } else { format!("&mode={}", mode.name()) };
         format!("/?inspect=1&experiment={}{variant}{mode}", self.experiment.name)
+    }
+
+    /// As it runs in `mode`. Only the scheduled page slices its search.
+    pub fn in_mode(self, mode: Mode) -> Self {
+        if self.trial() == Trial::SlowSearch && mode != Mode::Scheduled {
+            Self::new(self.experiment)
+        } else {
+            self
+        }
     }
 
     pub fn trial(self) -> Trial {

@@ -1,9 +1,9 @@
 //! The slow search's keys, and the model's forecast for the same presses.
 
-use idlewire_app::mode::Mode;
+use idlewire_leptos::timeline::Key;
 
+use crate::mode::Mode;
 use crate::model::{predict_naive_typing, predict_typing};
-use crate::timeline::Key;
 
 const MOST_KEYS: usize = 30;
 /// After a pause this long, typing is a fresh try.
@@ -59,7 +59,7 @@ mod tests {
 
     fn typed(presses: impl IntoIterator<Item = f64>) -> Typing {
         let mut typing = Typing::default();
-        presses.into_iter().for_each(|at| typing.add(Key { at, delay: 7.0, latency: None }));
+        presses.into_iter().for_each(|at| typing.add(Key::new(at, 7.0)));
         typing
     }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use idlewire_leptos::prefetch::Outcome;
+
 /// Headlines seen after this many get no label.
 const MOST_CARDS: usize = 10_000;
 
@@ -10,29 +12,36 @@ pub struct CardState {
     /// The server has stored its impression. Until then it is queued.
     pub is_sent: bool,
     pub is_viewable: bool,
-    pub is_prefetched: bool,
+    /// With the milliseconds that it took.
+    pub prefetch: Option<(Outcome, f64)>,
 }
 
 #[derive(Debug, Default)]
 pub struct Cards {
     states: HashMap<String, CardState>,
-    /// The labels on the page may be out of date.
-    pub are_stale: bool,
+    /// It changes whenever the labels on the page may be out of date.
+    pub revision: usize,
 }
 
 impl Cards {
+    /// In a new view of a restored page it is counted afresh, but stays prefetched.
     pub fn see(&mut self, id: &str) {
         if self.states.len() < MOST_CARDS {
-            self.states.insert(id.to_owned(), CardState::default());
-            self.are_stale = true;
+            let state = self.states.entry(id.to_owned()).or_default();
+            *state = CardState { prefetch: state.prefetch, ..CardState::default() };
+            self.revision += 1;
         }
     }
 
-    pub fn change(&mut self, id: &str, change: fn(&mut CardState)) {
+    pub fn change(&mut self, id: &str, change: impl FnOnce(&mut CardState)) {
         if let Some(state) = self.states.get_mut(id) {
             change(state);
-            self.are_stale = true;
+            self.revision += 1;
         }
+    }
+
+    pub fn prefetch(&self, id: &str) -> Option<(Outcome, f64)> {
+        self.states.get(id)?.prefetch
     }
 
     pub fn label(&self, id: &str) -> Option<String> {
@@ -41,8 +50,16 @@ impl Cards {
             Some("seen"),
             Some(if state.is_sent { "sent" } else { "queued" }),
             state.is_viewable.then_some("viewable"),
-            state.is_prefetched.then_some("prefetched"),
+            state.prefetch.map(|(outcome, _)| in_words(outcome)),
         ];
         Some(words.into_iter().flatten().collect::<Vec<_>>().join(" · "))
+    }
+}
+
+pub fn in_words(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Fetched => "prefetched",
+        Outcome::FromCache => "from cache",
+        Outcome::Failed => "prefetch failed",
     }
 }

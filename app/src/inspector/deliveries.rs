@@ -1,9 +1,10 @@
 //! The latest batches, and what became of each.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use idlewire_app::impressions::outbox::{Parcel, is_final};
-use idlewire_app::impressions::wire::{Batch, Reason};
+use idlewire_leptos::delivery::{Message, is_final};
+use idlewire_leptos::impressions::Reason;
 use serde::Deserialize;
 
 pub const MOST_BATCHES: usize = 500;
@@ -49,6 +50,9 @@ pub struct Delivery {
     pub reason: String,
     pub ids: Vec<String>,
     pub viewable: Vec<String>,
+    /// This page made it. An earlier page left the others behind.
+    #[serde(skip)]
+    pub is_own: bool,
     /// Its place among all the batches that the inspector has seen.
     #[serde(skip)]
     pub number: usize,
@@ -56,6 +60,8 @@ pub struct Delivery {
     pub answer: Answer,
     #[serde(skip)]
     pub attempts: usize,
+    #[serde(skip)]
+    was_stored: bool,
     /// When the last attempt began.
     #[serde(skip)]
     pub sent_at: f64,
@@ -68,7 +74,7 @@ impl Delivery {
     }
 }
 
-/// Counts for the whole page view, including batches that are no longer kept.
+/// Counts of this page's own batches, including those that are no longer kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub batches: usize,
@@ -86,53 +92,55 @@ pub struct Deliveries {
 }
 
 impl Deliveries {
-    pub fn made(&mut self, batch: &Batch) {
-        self.tally.in_idle_time += usize::from(batch.reason == Some(Reason::Idle));
-        self.tally.on_timeout += usize::from(batch.reason == Some(Reason::Timeout));
-        self.keep(Delivery {
-            view: batch.view.clone().unwrap_or_default(),
-            seq: batch.seq.unwrap_or_default(),
-            reason: batch.reason.map(Reason::name).unwrap_or_default().to_owned(),
-            ids: batch.ids.clone().unwrap_or_default(),
-            viewable: batch.viewable.clone().unwrap_or_default(),
-            ..Delivery::default()
-        });
+    pub fn made(&mut self, message: &Message) {
+        let delivery = Delivery { is_own: true, ..serde_json::from_str(&message.body).unwrap_or_default() };
+        self.tally.batches += 1;
+        self.tally.in_idle_time += usize::from(delivery.reason == Reason::Idle.name());
+        self.tally.on_timeout += usize::from(delivery.reason == Reason::Timeout.name());
+        self.keep(delivery);
     }
 
-    pub fn sent(&mut self, parcel: &Parcel, by_beacon: bool, now: f64) {
-        // An earlier page left it behind.
-        if self.find(parcel).is_none()
-            && let Ok(delivery) = serde_json::from_str(&parcel.body)
+    pub fn sent(&mut self, message: &Message, by_beacon: bool, now: f64) {
+        if self.place_of(message).is_none()
+            && let Ok(delivery) = serde_json::from_str(&message.body)
         {
             self.keep(delivery);
         }
-        if let Some(delivery) = self.find(parcel) {
+        if let Some(delivery) = self.place_of(message).map(|place| &mut self.latest[place]) {
             delivery.answer = if by_beacon { Answer::ByBeacon } else { Answer::Awaited };
             delivery.attempts += 1;
             delivery.sent_at = now;
         }
     }
 
-    pub fn answered(&mut self, parcel: &Parcel, status: Option<u16>) -> Option<&Delivery> {
-        let answer = status.map_or(Answer::Unreachable, Answer::Status);
-        self.tally.stored += usize::from(answer.is_stored());
-        self.tally.failed_attempts += usize::from(answer.has_failed());
-        let delivery = self.find(parcel)?;
-        delivery.answer = answer;
+    pub fn answered(&mut self, message: &Message, status: Option<u16>) -> Option<&Delivery> {
+        let place = self.place_of(message)?;
+        let delivery = &mut self.latest[place];
+        delivery.answer = status.map_or(Answer::Unreachable, Answer::Status);
+        if delivery.is_own && !delivery.was_stored {
+            delivery.was_stored = delivery.answer.is_stored();
+            self.tally.stored += usize::from(delivery.was_stored);
+            self.tally.failed_attempts += usize::from(delivery.answer.has_failed());
+        }
         Some(delivery)
     }
 
-    fn keep(&mut self, delivery: Delivery) {
-        if self.latest.len() == MOST_BATCHES {
-            self.latest.pop_front();
-        }
-        self.latest.push_back(Delivery { number: self.tally.batches, ..delivery });
-        self.tally.batches += 1;
+    /// The numbers of those that are kept.
+    pub fn numbers(&self) -> Range<usize> {
+        let end = self.latest.back().map_or(0, |last| last.number + 1);
+        end - self.latest.len()..end
     }
 
-    fn find(&mut self, parcel: &Parcel) -> Option<&mut Delivery> {
-        let (view, seq) = parcel.key.split_once(':')?;
+    fn keep(&mut self, delivery: Delivery) {
+        self.latest.push_back(Delivery { number: self.numbers().end, ..delivery });
+        if self.latest.len() > MOST_BATCHES {
+            self.latest.pop_front();
+        }
+    }
+
+    fn place_of(&self, message: &Message) -> Option<usize> {
+        let (view, seq) = message.key.split_once(':')?;
         let seq: u64 = seq.parse().ok()?;
-        self.latest.iter_mut().rfind(|delivery| delivery.seq == seq && delivery.view == view)
+        self.latest.iter().rposition(|delivery| delivery.seq == seq && delivery.view == view)
     }
 }

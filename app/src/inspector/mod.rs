@@ -1,54 +1,49 @@
-//! The live inspector: what the front page's main thread is doing, as measured on the running page.
+//! The inspector: what the front page's main thread is doing, as measured on the running page.
 //!
 //! ```text
-//! scheduler's trace, page's events, browser's entries -> Notes -> painter (each frame) -> timeline
-//!                                                             '-> panel (four times a second)
+//! scheduler's trace, input, long tasks -> recorder -> <Timeline>
+//!                                            v
+//!                    the page's Activity -> notes -> the bar and the panel, five times a second
 //! ```
 //!
-//! [`Notes`] and its parts are plain Rust that is given the time. `live` fills them in and `panel` shows them.
+//! The [`Instruments`] run wherever there is a bar, so the panel opens on what has just happened.
 
 mod cards;
 mod deliveries;
-#[cfg(target_arch = "wasm32")]
-pub(crate) mod live;
+mod instruments;
+mod labels;
 mod notes;
-#[cfg(target_arch = "wasm32")]
 mod panel;
-mod recording;
 mod score;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 mod tests;
-mod trace_file;
-mod viewport;
 
+use idlewire_leptos::timeline::Kind;
 use leptos::prelude::*;
 
+pub use self::instruments::{Instruments, provide_instruments};
+pub use self::labels::set_page_flag;
 pub use self::notes::Notes;
-pub use self::trace_file::trace_file;
+use crate::mode::Mode;
 
-/// Sets up the experiment and starts to listen. It goes before the page's own islands, so it misses nothing.
-#[island]
-pub fn Probes() -> impl IntoView {
-    #[cfg(target_arch = "wasm32")]
-    {
-        crate::experiments::live::start();
-        live::start();
-    }
-}
-
-/// The server renders only the dock. What goes in it depends on the address and on the browser.
-#[component]
+/// What the dock holds depends on the browser, so the server renders only a line of text.
+#[cfg_attr(feature = "lazy", island(lazy))]
+#[cfg_attr(not(feature = "lazy"), island)]
 pub fn Inspector() -> impl IntoView {
-    view! {
-        <aside class="inspector" aria-label="Inspector" data-inspector>
-            <noscript><p>"The inspector watches the page's script, so it needs JavaScript."</p></noscript>
-            <InspectorPanel />
-        </aside>
+    let is_hydrated = RwSignal::new(false);
+    Effect::new(move || is_hydrated.set(true));
+    move || {
+        if cfg!(feature = "hydrate") && is_hydrated.get() {
+            view! { <panel::Panel /> }.into_any()
+        } else {
+            view! { <p class="inspector-waiting">"The inspector opens once its script has run."</p> }
+                .into_any()
+        }
     }
 }
 
-#[island]
-fn InspectorPanel() -> impl IntoView {
-    #[cfg(target_arch = "wasm32")]
-    panel::mount();
+/// The lanes of the timeline.
+pub fn lanes(_: Mode) -> &'static [Kind] {
+    use Kind::{Background, Idle, Input, Network, Observer, Render, UserBlocking, UserVisible};
+    &[Input, Render, Observer, UserBlocking, UserVisible, Background, Idle, Network]
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use idlewire_scheduler::Priority;
-use idlewire_scheduler::queue::{IdlePlan, IdleQueue, Plan, Resume, TaskId, TaskQueue, Turn, Why};
+use idlewire_scheduler::queue::{IdleDrain, IdlePlan, IdleQueue, Plan, TaskId, TaskQueue, Turn, Why};
 
 use super::run::{Choice, Job, Note, Queued, Run, Step, Waiting};
 use super::scenario::{Class, OnKey, Refusal, Scenario, on_clock, refuse};
@@ -41,8 +41,8 @@ struct EventLoop<'a> {
     idle: IdleQueue<usize>,
     /// What `idle` holds, for display.
     idle_jobs: Vec<usize>,
-    /// While the queue drains on its timeout, the most jobs that it may still run.
-    draining: Option<usize>,
+    /// While the queue drains on its timeout.
+    draining: Option<IdleDrain>,
     keys_to_come: Agenda,
     idle_jobs_to_come: Agenda,
     changes_to_come: Agenda,
@@ -56,7 +56,7 @@ struct EventLoop<'a> {
 impl<'a> EventLoop<'a> {
     fn new(scenario: &'a Scenario) -> Self {
         let work = || scenario.work.iter();
-        let keys = scenario.keys.iter().map(|at| Key { at: on_clock(*at), delay: 0.0, latency: None });
+        let keys = scenario.keys.iter().map(|at| Key::new(on_clock(*at), 0.0));
         let mut this = Self {
             scenario,
             now: 0.0,
@@ -74,6 +74,7 @@ impl<'a> EventLoop<'a> {
             run: Run {
                 scenario: scenario.clone(),
                 spans: Vec::new(),
+                yields: Vec::new(),
                 keys: keys.collect(),
                 steps: Vec::new(),
             },
@@ -134,9 +135,8 @@ impl<'a> EventLoop<'a> {
         }
         // As in a browser, the timeout is a task that is overdue from the start.
         if let Some(due) = self.idle.due().filter(|due| self.draining.is_none() && *due <= self.now + HAIR) {
-            let plan = Plan { deadline: Some(0.0), ..Plan::default() };
-            self.tasks.post(due, plan, Job::IdleTimeout);
-            self.draining = Some(usize::MAX);
+            self.tasks.post(due, IdleDrain::plan(0.0), Job::IdleTimeout);
+            self.draining = Some(IdleDrain::default());
         }
         self.tasks.peek(self.now + HAIR);
     }
@@ -184,7 +184,11 @@ impl<'a> EventLoop<'a> {
         if let Some(job) = self.tasks.payload(id).filter(|_| left > 0.0) {
             *job = Job::Task { work, left };
             self.tasks.resume(id, self.scenario.resume);
-            self.now = on_clock(self.now + on_clock(self.scenario.yield_cost));
+            let start = self.now;
+            self.now = on_clock(start + on_clock(self.scenario.yield_cost));
+            self.run
+                .yields
+                .extend((self.now > start).then(|| Span::new("yield", Kind::Yield, start, self.now)));
         } else {
             self.tasks.remove(id);
             if task.until.is_some_and(|until| self.now < on_clock(until)) {
@@ -204,24 +208,20 @@ impl<'a> EventLoop<'a> {
         Some(Choice::IdleJob { work, period })
     }
 
-    /// One task, with a step for each job in it. A drain runs as many jobs as were waiting when it began.
+    /// One task, with a step for each job in it.
     fn run_timed_out_jobs(&mut self, id: TaskId, mut waiting: Waiting) {
-        let (began, mut ran) = (self.now, 0);
-        let left = self.draining.unwrap_or_default().min(self.idle.len());
-        while ran < left
-            && let Some(work) = self.idle.next_after_timeout(ran, on_clock(self.now - began))
-        {
+        let (began, mut drain) = (self.now, self.draining.unwrap_or_default());
+        while let Some(work) = drain.next(&mut self.idle, on_clock(self.now - began)) {
             let start = self.now;
             self.spend_on_idle_job(work, true);
             self.record(start, waiting, Choice::TimedOutJob { work });
             waiting = self.waiting();
-            ran += 1;
         }
-        self.draining = (ran < left).then(|| left - ran);
+        self.draining = (!drain.is_finished()).then_some(drain);
         if self.draining.is_none() {
             self.tasks.remove(id);
         } else {
-            self.tasks.resume(id, Resume::Behind);
+            self.tasks.resume(id, IdleDrain::RESUME);
         }
     }
 

@@ -10,6 +10,7 @@ use super::scenario::{Class, OnKey, Refusal, Scenario, Work, on_clock, refuse};
 use idlewire_leptos::timeline::ms;
 
 const LONGEST_QUERY: usize = 8192;
+const SETTINGS: [&str; 8] = ["scenario", "task", "keys", "slice", "continue", "yield", "handler", "step"];
 
 pub(super) const RESUMES: [Resume; 2] = [Resume::Ahead, Resume::Behind];
 
@@ -31,6 +32,13 @@ pub struct Link {
 }
 
 impl Link {
+    /// Reads the query of a page's address, to which other sites add parameters of their own.
+    pub fn from_address(query: &str) -> Result<Self, Refusal> {
+        let is_setting =
+            |pair: &&str| form_urlencoded::parse(pair.as_bytes()).any(|(name, _)| SETTINGS.contains(&&*name));
+        Self::parse(&query.split('&').filter(is_setting).collect::<Vec<_>>().join("&"))
+    }
+
     /// Reads a query. Its settings replace those of the preset that it names, or of the first preset if it
     /// has no tasks of its own.
     pub fn parse(query: &str) -> Result<Self, Refusal> {
@@ -66,8 +74,8 @@ impl Link {
                 }
                 _ => {
                     return refuse(format!(
-                        "There is no setting {setting:?}. \
-                         Choose from scenario, task, keys, slice, continue, yield, handler, step."
+                        "There is no setting {setting:?}. Choose from {}.",
+                        SETTINGS.join(", ")
                     ));
                 }
             }

@@ -11,6 +11,8 @@ pub struct Run {
     pub scenario: Scenario,
     /// Slices, idle jobs, handlers and renders, in order.
     pub spans: Vec<Span>,
+    /// The yields that took time.
+    pub yields: Vec<Span>,
     /// In the scenario's order.
     pub keys: Vec<Key>,
     pub(super) steps: Vec<Step>,

@@ -27,10 +27,7 @@ pub fn PageTitle(text: String) -> impl IntoView {
 #[component]
 pub fn ExtraStyles(names: &'static [&'static str]) -> impl IntoView {
     let assets: Assets = expect_context();
-    names
-        .iter()
-        .map(|name| view! { <Link rel="stylesheet" href=assets.url(&format!("css/{name}.css")) /> })
-        .collect_view()
+    names.iter().map(|name| view! { <Link rel="stylesheet" href=assets.style(name) /> }).collect_view()
 }
 
 /// The line above the front page's nameplate.

@@ -14,6 +14,7 @@ use super::form::FORM_ID;
 use super::history::History;
 use super::state::SearchState;
 use crate::activity::Source;
+use crate::address::is_plain;
 use crate::card::Card;
 use crate::format::counted;
 
@@ -198,9 +199,4 @@ fn Paging() -> impl IntoView {
         </a>
         {move || earlier_page.get().map(|page| view! { <a rel="prev" href=move || link(page)>"Newer results"</a> })}
     }
-}
-
-/// Not a click that opens another tab or window.
-fn is_plain(event: &MouseEvent) -> bool {
-    !(event.ctrl_key() || event.meta_key() || event.shift_key())
 }

@@ -7,10 +7,10 @@ pub mod delivery;
 pub mod impressions;
 pub mod islands;
 mod listeners;
+pub mod performance;
 pub mod prefetch;
 mod sliced_for;
 #[cfg(feature = "timeline")]
-#[allow(missing_docs)]
 pub mod timeline;
 mod timer;
 

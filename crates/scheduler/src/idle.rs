@@ -4,7 +4,7 @@ use std::future::poll_fn;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use crate::queue::{IdlePlan, IdleQueue, Plan, Resume, TaskId};
+use crate::queue::{IdleDrain, IdlePlan, IdleQueue, Plan, TaskId};
 use crate::runtime::{self, BoxedFuture, Work};
 use crate::trace::{self, Lane};
 use crate::{Controller, DEFAULT_SLICE, Priority, Scope, host, millis};
@@ -182,8 +182,7 @@ fn book(due: f64) {
         }
         if idle.timeout.get().is_none_or(|(booked, _)| due < booked) {
             cancel_timeout();
-            // The deadline gets it past a stream of user-blocking work.
-            let plan = Plan { delay: due - host::now(), deadline: Some(0.0), ..Plan::default() };
+            let plan = IdleDrain::plan(due - host::now());
             idle.timeout.set(Some((due, post("idle timeout", plan, Box::pin(drain_in_pieces())))));
         }
     });
@@ -216,21 +215,15 @@ fn stand_in(_: &mut Context) -> Poll<()> {
     Poll::Ready(())
 }
 
-/// The drain runs as many jobs as were waiting when it began, so one that queues itself cannot prolong it.
 fn drain_in_pieces() -> impl Future<Output = ()> {
-    let mut left = usize::MAX;
+    let mut drain = IdleDrain::default();
     poll_fn(move |context| {
-        let (start, mut ran) = (host::now(), 0);
-        left = left.min(len());
-        while ran < left
-            && let Some(job) = take(|jobs| jobs.next_after_timeout(ran, host::now() - start))
-        {
+        let start = host::now();
+        while let Some(job) = take(|jobs| drain.next(jobs, host::now() - start)) {
             job.run(IdleReason::Timeout);
-            ran += 1;
         }
-        left -= ran;
-        if left > 0 {
-            return runtime::yield_running(Resume::Behind, context);
+        if !drain.is_finished() {
+            return runtime::yield_running(IdleDrain::RESUME, context);
         }
         cancel_timeout();
         rebook();

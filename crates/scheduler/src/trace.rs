@@ -11,7 +11,7 @@
 //! ```
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use crate::{Priority, host, idle, runtime};
 
@@ -71,13 +71,43 @@ pub struct NativeApis {
     pub idle_callback: bool,
 }
 
-type Listener = Rc<dyn Fn(&Run)>;
+type Listener = dyn Fn(&Run);
 
-thread_local!(static LISTENER: RefCell<Option<Listener>> = const { RefCell::new(None) });
+/// Keeps a [subscriber](subscribe) listening until it is dropped.
+#[must_use = "dropping it stops the listener"]
+pub struct Subscription {
+    _listener: Rc<Listener>,
+}
 
-/// Calls `listener` after every slice and idle job, in place of any earlier listener.
+thread_local! {
+    static SUBSCRIBERS: RefCell<Vec<Weak<Listener>>> = const { RefCell::new(Vec::new()) };
+    static LISTENER: RefCell<Option<Subscription>> = const { RefCell::new(None) };
+}
+
+/// Calls `listener` after every slice and idle job, beside any other listeners.
+///
+/// ```
+/// # use idlewire_scheduler::{Task, trace};
+/// # let browser = idlewire_scheduler::FakeBrowser::new();
+/// let runs = std::rc::Rc::new(std::cell::Cell::new(0));
+/// let [kept, dropped] = [runs.clone(), runs.clone()].map(|runs| trace::subscribe(move |_| runs.update(|n| n + 1)));
+/// drop(dropped);
+/// Task::new("search").run(|| ());
+/// browser.advance(1.0);
+/// assert_eq!(runs.get(), 1);
+/// ```
+pub fn subscribe(listener: impl Fn(&Run) + 'static) -> Subscription {
+    let listener: Rc<Listener> = Rc::new(listener);
+    SUBSCRIBERS.with_borrow_mut(|subscribers| {
+        subscribers.retain(|subscriber| subscriber.strong_count() > 0);
+        subscribers.push(Rc::downgrade(&listener));
+    });
+    Subscription { _listener: listener }
+}
+
+/// Calls `listener` after every slice and idle job, in place of any earlier one that this was given.
 pub fn listen(listener: impl Fn(&Run) + 'static) {
-    LISTENER.replace(Some(Rc::new(listener)));
+    LISTENER.replace(Some(subscribe(listener)));
 }
 
 /// Removes the listener.
@@ -99,7 +129,11 @@ pub fn native_apis() -> NativeApis {
 }
 
 pub(crate) fn report(name: &'static str, lane: Lane, promoted: bool, start: f64, end: f64) {
-    if let Some(listener) = LISTENER.with_borrow(Clone::clone) {
-        listener(&Run { name, lane, promoted, start, end });
+    let mut place = 0;
+    while let Some(subscriber) =
+        SUBSCRIBERS.with_borrow(|subscribers| subscribers.get(place).map(Weak::upgrade))
+    {
+        subscriber.inspect(|listener| listener(&Run { name, lane, promoted, start, end }));
+        place += 1;
     }
 }

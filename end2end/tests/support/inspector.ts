@@ -17,6 +17,17 @@ export const inspector = (page: Page): Locator => page.locator('[data-inspector]
 export const link = (page: Page, name: string): Locator => inspector(page).getByRole('link', { name, exact: true });
 export const button = (page: Page, name: string): Locator => inspector(page).getByRole('button', { name, exact: true });
 
+/** Loads a page and waits for its inspector, with these of its folded sections open. */
+export async function inspect(page: Page, query = '', ...sections: Section[]): Promise<void> {
+  await page.goto(`/?inspect=1${query && '&'}${query}`);
+  await expect(inspector(page).locator('canvas')).toBeVisible();
+  for (const section of sections) await unfold(page, section);
+}
+
+type Section = 'Experiments' | 'Batches' | 'Queues';
+
+export const unfold = (page: Page, section: Section): Promise<void> => inspector(page).locator('summary', { hasText: section }).click();
+
 /** The figures in a row of one of its tables. */
 export const cells = (page: Page, heading: string): Locator =>
   inspector(page).locator('tr').filter({ has: page.getByRole('rowheader', { name: heading, exact: true }) }).locator('td');

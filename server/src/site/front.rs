@@ -6,6 +6,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use bytes::Bytes;
+use idlewire_app::experiments::Requested;
 use idlewire_app::mode::Mode;
 use idlewire_app::pages::{FrontPageData, Notice, Sections};
 use idlewire_app::search::parameters::{self, Kept};
@@ -62,6 +63,7 @@ pub async fn page(State(site): State<Arc<Site>>, request: Request) -> Response {
     let (head, _) = request.into_parts();
     let query = head.uri.query().unwrap_or_default();
     let variant = Variant::of(query, &head.headers, site.config.naive_share);
+    let experiment = Requested::of(query).filter(|_| variant.is_inspecting);
     let (search, page) = parameters::parse(query);
     let edition = site.edition.load_full();
     let ranks = |total: usize| {
@@ -69,21 +71,22 @@ pub async fn page(State(site): State<Arc<Site>>, request: Request) -> Response {
         (page - 1) * PAGE..page * PAGE
     };
     match site.searches.run(&edition, search, ranks).await {
-        Ok(answer) if answer.is_blank => {
+        Ok(answer) if answer.is_blank && experiment.is_none() => {
             let kept = Arc::clone(
                 edition.fronts.lock().unwrap_or_else(PoisonError::into_inner).entry(variant).or_default(),
             );
             let make = async || {
                 let front =
-                    Box::pin(render(&site, &edition, variant, Answer::blank(Default::default()))).await;
+                    Box::pin(render(&site, &edition, variant, None, Answer::blank(Default::default()))).await;
                 Resource::new(front, HTML, Cache::Front)
             };
             kept.get_or_init(make).await.respond(&head.headers)
         }
-        Ok(answer) => {
-            (Cache::Front.headers(), Html(Box::pin(render(&site, &edition, variant, answer)).await))
-                .into_response()
-        }
+        Ok(answer) => (
+            Cache::Front.headers(),
+            Html(Box::pin(render(&site, &edition, variant, experiment, answer)).await),
+        )
+            .into_response(),
         Err(refusal) => {
             let notice = Notice { heading: "That search cannot be run", text: refusal.text() };
             refusal.with_body(Box::pin(site.render(&head.uri, move || provide_context(notice.clone()))).await)
@@ -106,7 +109,13 @@ pub async fn sections(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMa
     edition.sections.get_or_init(make).await.respond(&headers)
 }
 
-async fn render(site: &Site, edition: &Edition, variant: Variant, answer: Answer) -> Bytes {
+async fn render(
+    site: &Site,
+    edition: &Edition,
+    variant: Variant,
+    experiment: Option<Requested>,
+    answer: Answer,
+) -> Bytes {
     let Variant { mode, is_picked, save_data, is_inspecting } = variant;
     let data = FrontPageData {
         settings: PageSettings {
@@ -118,6 +127,7 @@ async fn render(site: &Site, edition: &Edition, variant: Variant, answer: Answer
             article: None,
         },
         is_inspecting,
+        experiment,
         kept: variant.kept(),
         edition: edition.summary.clone(),
         headlines: Arc::clone(&edition.headlines),

@@ -1,6 +1,5 @@
 //! How responsive this page view has been: its INP, its long tasks and its wait for the index.
 
-pub mod entries;
 mod interactions;
 
 use std::cell::RefCell;
@@ -8,10 +7,12 @@ use std::rc::Rc;
 
 use idlewire_leptos::InBrowser;
 use idlewire_leptos::impressions::ImpressionEvent;
+use idlewire_leptos::performance::{Entries, is_supported};
+use js_sys::Reflect;
 use leptos::prelude::*;
+use wasm_bindgen::JsValue;
 use web_sys::PerformanceEntry;
 
-use self::entries::{Entries, is_supported, number};
 use self::interactions::Interactions;
 use super::wire::Vitals;
 use crate::activity::{Activity, Event};
@@ -102,4 +103,9 @@ impl View {
 
 fn interaction_count() -> Option<u32> {
     number(&window().performance()?.into(), "interactionCount")
+}
+
+/// A number that only some browsers have, and web-sys does not know.
+fn number(owner: &JsValue, name: &str) -> Option<u32> {
+    Reflect::get(owner, &name.into()).ok()?.as_f64().map(|number| number as u32)
 }

@@ -1,22 +1,21 @@
 //! The batches, newest first, in the words of the server's log.
 
-use idlewire_app::numbers::grouped;
 use leptos::prelude::*;
 
-use super::{reading, text};
+use crate::format::grouped;
+use crate::inspector::Instruments;
 use crate::inspector::deliveries::Delivery;
 
 const PAGE: usize = 5;
 
-pub fn batches() -> AnyView {
+#[component]
+pub fn Batches() -> impl IntoView {
+    let instruments: Instruments = expect_context();
     // The number after the newest batch on show. `None` follows the latest.
     let before = RwSignal::new(None::<usize>);
-    let kept = reading(|notes| {
-        let deliveries = &notes.deliveries;
-        deliveries.tally.batches - deliveries.latest.len()..deliveries.tally.batches
-    });
+    let kept = instruments.memo(|notes| notes.deliveries.numbers());
     let end = move || before.get().map_or(kept.get().end, |end| end.max(kept.get().start + 1));
-    let page = reading(move |notes| {
+    let page = instruments.memo(move |notes| {
         let end = before.get().map_or(usize::MAX, |end| end.max(kept.get().start + 1));
         let shown = notes.deliveries.latest.iter().rev().skip_while(|delivery| delivery.number >= end);
         shown.take(PAGE).cloned().enumerate().collect::<Vec<_>>()
@@ -28,15 +27,14 @@ pub fn batches() -> AnyView {
         }
     };
     let newer = move |_| before.set(Some(end() + PAGE).filter(|end| *end < kept.get().end));
-    let tally = text(|notes| {
+    let tally = instruments.text(|notes| {
         let tally = notes.deliveries.tally;
         format!("{} of {} stored", grouped(tally.stored), grouped(tally.batches))
     });
     view! {
         <section class="inspector-batches" aria-label="Batches">
             <header>
-                <h3>"Batches"</h3>
-                <p>{tally}</p>
+                <p data-tally="">{tally}</p>
                 <button type="button" aria-disabled=move || before.get().is_none().to_string() on:click=newer>
                     "Newer"
                 </button>
@@ -63,6 +61,9 @@ fn row(delivery: &Delivery) -> AnyView {
     let mut ids = format!("ids={}", delivery.ids.join(","));
     if !delivery.viewable.is_empty() {
         ids += &format!(" viewable={}", delivery.viewable.join(","));
+    }
+    if !delivery.is_own {
+        ids += " (left by an earlier page)";
     }
     view! {
         <li>

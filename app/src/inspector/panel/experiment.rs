@@ -1,101 +1,106 @@
-//! The list of experiments, and the card of the one that is running.
+//! What to try, and the list of experiments.
 
-use idlewire_app::mode::Mode;
-use idlewire_app::settings;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
-use super::outcome::outcome;
-use super::{act, reading};
-use crate::experiments::live::{self as running, STAGE_CLASS};
-use crate::experiments::{EXPERIMENTS, Experiment, Setup, Trial, Variant};
-use crate::inspector::live::scores;
+use super::outcome::Outcome;
+use crate::address;
+use crate::experiments::{EXPERIMENTS, Experiment, Refused, Running, Setup, Trial, Variant};
+use crate::mode::Mode;
+use crate::settings::use_settings;
 
-pub fn experiments() -> AnyView {
-    let (mode, setup) = (settings::get().mode, running::setup());
+#[component]
+pub fn Experiments() -> impl IntoView {
+    let mode = use_settings().read_untracked().page.mode;
+    let current = use_context::<Running>().map(|running| running.setup.read_untracked().trial());
     let link = move |experiment: &'static Experiment| {
-        let is_current = setup.is_some_and(|setup| setup.trial() == experiment.trial);
-        let address = Setup::new(experiment).address(mode);
-        view! { <a href=address aria-current=is_current.then_some("true")>{experiment.title}</a> }
+        let is_current = (current == Some(experiment.trial)).then_some("true");
+        view! { <a href=Setup::new(experiment).address(mode) aria-current=is_current>{experiment.title}</a> }
     };
     view! {
-        <section class="inspector-experiments" aria-label="Experiments">
-            <nav aria-label="Experiments">
-                <a href=format!("/?inspect=1&mode={}", mode.name()) aria-current=setup.is_none().then_some("true")>
-                    "Start here"
-                </a>
-                {EXPERIMENTS.iter().map(link).collect_view()}
-            </nav>
-            <div class="inspector-card">{setup.map_or_else(introduction, |setup| card(setup.experiment))}</div>
-        </section>
+        <nav class="inspector-experiments" aria-label="Experiments">
+            <a href=format!("/?inspect=1&mode={}", mode.name()) aria-current=current.is_none().then_some("true")>
+                "None"
+            </a>
+            {EXPERIMENTS.iter().map(link).collect_view()}
+        </nav>
     }
     .into_any()
 }
 
-fn introduction() -> AnyView {
-    let step = |mode: Mode, label: &'static str| {
-        let is_current = reading(move |_| settings::get().mode == mode && settings::get().filter_cost_ms > 0);
-        let address = format!("/?inspect=1&mode={}&slow=1", mode.name());
-        view! { <a href=address aria-current=move || is_current.get().then_some("true")>{label}</a> }
+#[component]
+pub fn Instructions() -> impl IntoView {
+    let content = match use_context::<Running>() {
+        Some(running) => view! { <ExperimentCard running /> }.into_any(),
+        None => view! { <Introduction /> }.into_any(),
     };
-    view! {
-        {running::refusal().map(|refusal| view! { <p class="bad" role="alert">{refusal}</p> })}
-        <p>
-            <b>"Type a word quickly in the search box, once in each mode. "</b>
-            "Naive filters inside the key's handler, so the next key waits behind a long task. "
-            "Scheduled does the same work in 5 ms slices, and keys slip in between them."
-        </p>
-        <div class="inspector-choices">{step(Mode::Naive, "1. Naive")} {step(Mode::Scheduled, "2. Scheduled")}</div>
-        <p class="inspector-load"><b>"Synthetic"</b> "Both add 240 ms to each search, as on a slow phone."</p>
-    }
-    .into_any()
+    view! { <section class="inspector-card" aria-label="What to try">{content}</section> }
 }
 
-fn card(experiment: &'static Experiment) -> AnyView {
+#[component]
+fn Introduction() -> impl IntoView {
+    let refusal = use_context::<Refused>();
+    view! {
+        {refusal.map(|Refused(refusal)| view! { <p class="bad" role="alert">{refusal}</p> })}
+        <div><h3>"Start here"</h3> "Scroll a few screens and tap a headline, once in each mode, and compare below."</div>
+        <div class="inspector-choices">{mode_choices([(Mode::Naive, "1. Naive"), (Mode::Scheduled, "2. Scheduled")])}</div>
+    }
+}
+
+fn mode_choices(choices: [(Mode, &'static str); 2]) -> AnyView {
+    let current = use_settings().read_untracked().page.mode;
+    let link = |(mode, label)| view! { <a href=address_in(mode) aria-current=(mode == current).then_some("true")>{label}</a> };
+    choices.map(link).into_any()
+}
+
+/// Starts afresh under the same load.
+pub fn address_in(mode: Mode) -> Signal<String> {
+    let (settings, running) = (use_settings(), use_context::<Running>());
+    Signal::derive(move || {
+        let setup = running.map(|running| running.setup.get());
+        let address =
+            setup.map_or_else(|| format!("/?inspect=1&mode={}", mode.name()), |setup| setup.address(mode));
+        address + if settings.read().filter_cost_ms > 0 { "&slow=1" } else { "" }
+    })
+}
+
+#[component]
+fn ExperimentCard(running: Running) -> impl IntoView {
+    let (experiment, settings) = (running.setup.read_untracked().experiment, use_settings());
     let choices = match experiment.trial {
-        Trial::BusyLoad => [(Mode::Naive, "All at once (naive)"), (Mode::Scheduled, "Ranked (scheduled)")]
-            .map(|(mode, label)| {
-                let current = (mode == settings::get().mode).then_some("true");
-                view! { <a href=Setup::new(experiment).address(mode) aria-current=current>{label}</a> }
-            })
-            .into_any(),
-        _ => experiment.variants.iter().map(|variant| choice(experiment, variant)).collect_view().into_any(),
+        Trial::BusyLoad => {
+            mode_choices([(Mode::Naive, "All at once (naive)"), (Mode::Scheduled, "Ranked (scheduled)")])
+        }
+        _ => experiment.variants.iter().map(|variant| choice(running, variant)).collect_view().into_any(),
     };
-    let look_for = experiment.in_naive_mode.filter(|_| settings::is_naive()).unwrap_or(experiment.look_for);
+    let look_for = experiment.in_naive_mode.filter(|_| settings.read_untracked().is_naive());
+    let synthetic = move || match experiment.trial {
+        Trial::SlowSearch if settings.read().filter_cost_ms == 0 => "Nothing: the bar's switch is off.",
+        _ => experiment.synthetic,
+    };
     view! {
-        <p>{look_for}</p>
+        <div><h3>{experiment.title}</h3> {look_for.unwrap_or(experiment.look_for)}</div>
         <div class="inspector-trial" data-experiment=experiment.name>
             <div class="inspector-choices">{choices}</div>
-            {outcome(experiment.trial)}
+            <Outcome running />
         </div>
-        <p class="inspector-load"><b>"Synthetic"</b> {experiment.synthetic}</p>
+        <p class="inspector-load"><b>"Synthetic"</b> {synthetic}</p>
     }
-    .into_any()
 }
 
 /// A link, so that each variant has an address. It is followed without a reload where that can be done.
-fn choice(experiment: &'static Experiment, variant: &'static Variant) -> AnyView {
-    let setup = Setup { experiment, variant: Some(variant) };
-    let is_current = reading(move |_| running::setup() == Some(setup));
+fn choice(running: Running, variant: &'static Variant) -> AnyView {
+    let setup = Setup { variant: Some(variant), ..running.setup.get_untracked() };
+    let mode = use_settings().read_untracked().page.mode;
+    let is_possible = setup.in_mode(mode) == setup;
     let switch = move |event: MouseEvent| {
-        let wants_new_tab = event.ctrl_key() || event.meta_key() || event.shift_key();
-        if !wants_new_tab && running::switch_to(setup) {
+        if address::is_plain(&event) && is_possible && setup.needs_no_reload() {
             event.prevent_default();
-            scores::follow_load();
-            act(|notes, _| notes.viewport.release());
+            running.setup.set(setup);
+            address::keep("with", variant.name);
         }
     };
-    let address = setup.address(settings::get().mode);
-    view! { <a href=address aria-current=move || is_current.get().then_some("true") on:click=switch>{variant.label}</a> }
-        .into_any()
-}
-
-/// What the synthetic load looks like on the page.
-pub fn stage() -> Option<AnyView> {
-    let label = match running::setup()?.trial() {
-        Trial::NoIdleTime => "Synthetic load: a heavy animation",
-        Trial::RunawayBanner => "Synthetic load: SALE! Offer ends soon!",
-        _ => return None,
-    };
-    Some(view! { <p class=STAGE_CLASS>{label} <i></i></p> }.into_any())
+    let href = setup.address(if is_possible { mode } else { Mode::Scheduled });
+    let is_current = move || (running.setup.get() == setup).then_some("true");
+    view! { <a href=href aria-current=is_current on:click=switch>{variant.label}</a> }.into_any()
 }

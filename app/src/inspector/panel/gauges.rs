@@ -1,32 +1,42 @@
 //! The queues, the index, what this browser offers, and the inspector's own cost.
 
-use idlewire_app::numbers::grouped;
-use idlewire_app::vitals::entries::is_supported;
-use idlewire_scheduler::now;
+use idlewire_leptos::performance::is_supported;
+use idlewire_leptos::timeline::{Cost, Kind, ms};
 use idlewire_scheduler::trace::{self, Lane};
+use idlewire_scheduler::{Priority, now};
+use idlewire_search::Progress;
 use leptos::prelude::*;
 
-use super::{reading, text};
-use crate::inspector::Notes;
-use crate::inspector::live::{QUEUES, labels};
-use crate::inspector::notes::Progress;
-use crate::timeline::{Kind, ms};
+use crate::format::grouped;
+use crate::inspector::labels::use_labels;
+use crate::inspector::{Instruments, Notes};
 
-pub fn gauges() -> AnyView {
+const QUEUES: [Lane; 4] = [
+    Lane::Task(Priority::UserBlocking),
+    Lane::Task(Priority::UserVisible),
+    Lane::Task(Priority::Background),
+    Lane::Idle,
+];
+
+#[component]
+pub fn Gauges() -> impl IntoView {
+    let instruments: Instruments = expect_context();
+    let is_labelled = RwSignal::new(true);
+    use_labels(instruments, is_labelled.into());
     view! {
-        <div class="inspector-pair">{queues()} {apis()}</div>
+        <div class="inspector-pair">{queues(instruments)} {apis()}</div>
         <dl class="inspector-facts">
             <dt>"Index"</dt>
-            <dd data-index>
-                <progress aria-label="Stories indexed" max="100" value=reading(percent_indexed)></progress>
-                {text(index_in_words)}
+            <dd data-index="">
+                <progress aria-label="Stories indexed" max="100" value=instruments.memo(percent_indexed)></progress>
+                {instruments.text(index_in_words)}
             </dd>
             <dt>"Own cost"</dt>
-            <dd data-cost>{text(cost_in_words)}</dd>
+            <dd data-cost="">{instruments.text(move |notes| cost_in_words(instruments.recorder.cost(), notes))}</dd>
             <dt>"Cards"</dt>
             <dd>
                 <label>
-                    <input type="checkbox" checked on:change=|event| labels::set_shown(event_target_checked(&event)) />
+                    <input type="checkbox" checked on:change=move |event| is_labelled.set(event_target_checked(&event)) />
                     "Label each with its state"
                 </label>
             </dd>
@@ -35,15 +45,18 @@ pub fn gauges() -> AnyView {
     .into_any()
 }
 
-fn queues() -> AnyView {
+fn queues(instruments: Instruments) -> AnyView {
     let row = |lane: Lane| {
-        let kind = Kind::from(lane);
+        let (kind, deepest) = (Kind::from(lane), StoredValue::new(0));
+        instruments
+            .recorder
+            .on_entry(move |_| deepest.update_value(|most| *most = trace::waiting(lane).max(*most)));
         view! {
             <tr>
                 <th scope="row" data-queue=kind.name()>{kind.name()}</th>
-                <td>{text(move |_| grouped(trace::waiting(lane)))}</td>
-                <td>{text(move |notes| grouped(notes.queues[kind as usize].deepest))}</td>
-                <td>{text(move |notes| grouped(notes.queues[kind as usize].runs))}</td>
+                <td>{instruments.text(move |_| grouped(trace::waiting(lane)))}</td>
+                <td>{instruments.text(move |_| grouped(deepest.get_value()))}</td>
+                <td>{instruments.text(move |notes| grouped(notes.runs[kind as usize]))}</td>
             </tr>
         }
     };
@@ -91,9 +104,8 @@ pub fn index_in_words(notes: &Notes) -> String {
     format!("{} of {} stories{loaded}", grouped(indexed), grouped(total))
 }
 
-fn cost_in_words(notes: &Notes) -> String {
-    let cost = notes.cost;
-    let share = (1e3 * (cost.drawing_ms + cost.other_ms) / now()).round() / 10.0;
+fn cost_in_words(cost: Cost, notes: &Notes) -> String {
+    let share = (1e3 * (cost.drawing_ms + cost.other_ms + notes.cost_ms) / now()).round() / 10.0;
     format!(
         "{} ms to draw a frame, {}% of the time in all",
         ms(cost.drawing_ms / cost.frames.max(1) as f64),

@@ -6,10 +6,8 @@ use leptos::prelude::*;
 
 use super::state::State;
 use crate::model::{Figures, Run};
-use idlewire_leptos::timeline::{Geometry, Hit, Kind, LONG_TASK, Scene, ms};
+use idlewire_leptos::timeline::{Hit, Kind, LONG_TASK, Scene, ms, use_canvas};
 
-const LANES: [Kind; 6] =
-    [Kind::Input, Kind::Render, Kind::UserBlocking, Kind::UserVisible, Kind::Background, Kind::Idle];
 /// Leaves room for the last key's caption, and to drag a key past the end.
 const HEADROOM: f64 = 1.1;
 
@@ -49,39 +47,49 @@ struct Drag {
     to: f64,
 }
 
-fn scene(run: &Run, drag: Option<Drag>) -> Scene<'_> {
+fn with_scene<T>(run: &Run, drag: Option<Drag>, read: impl FnOnce(Scene) -> T) -> T {
     let to = drag.map_or(run.end() * HEADROOM, |drag| drag.to);
     let keys = (!run.keys.is_empty()).then_some(&run.keys[..]);
-    Scene { lanes: &LANES, spans: &run.spans, keys, from: 0.0, to, playhead: None }
+    let lanes: Vec<_> =
+        Kind::PAGE.into_iter().chain((!run.yields.is_empty()).then_some(Kind::Yield)).collect();
+    read(Scene {
+        lanes: &lanes,
+        spans: &[&run.spans[..], &run.yields].concat(),
+        keys,
+        from: 0.0,
+        to,
+        playhead: None,
+    })
 }
 
 #[component]
 pub fn Chart(state: State) -> impl IntoView {
-    let canvas = NodeRef::<html::Canvas>::new();
+    let element = NodeRef::<html::Canvas>::new();
+    let canvas = use_canvas(element);
     let drag = RwSignal::new(None::<Drag>);
     let hover = RwSignal::new(None::<Hit>);
-    #[cfg(feature = "hydrate")]
-    paint(state, canvas, drag);
+    Effect::new(move || {
+        let playhead = state.with_step(|_, step| step.end);
+        with_scene(&state.run.read(), drag.get(), |scene| canvas.draw(Scene { playhead, ..scene }));
+    });
 
     let locate = move |event: &PointerEvent| {
-        let (canvas, run) = (canvas.get_untracked()?, state.run.read_untracked());
-        let (width, height) = (canvas.client_width().into(), canvas.client_height().into());
-        let geometry = Geometry::new(scene(&run, drag.get_untracked()), width, height);
-        let (x, y) = (event.offset_x().into(), event.offset_y().into());
-        Some((geometry.time_at(x), geometry.hit(x, y)))
+        with_scene(&state.run.read_untracked(), drag.get_untracked(), |scene| {
+            Some((canvas.time_at(scene, event.offset_x())?, canvas.hit(scene, event)))
+        })
     };
     let press = move |event: PointerEvent| match locate(&event)
         .and_then(|(_, hit)| hit.filter(|_| event.button() == 0))
     {
         Some(Hit::Key(key)) => {
-            drag.set(Some(Drag { key, to: scene(&state.run.read_untracked(), None).to }));
-            _ = canvas.get_untracked().map(|canvas| canvas.set_pointer_capture(event.pointer_id()));
+            drag.set(Some(Drag { key, to: state.run.read_untracked().end() * HEADROOM }));
+            _ = element.get_untracked().map(|canvas| canvas.set_pointer_capture(event.pointer_id()));
         }
-        Some(Hit::Span(span)) => state.go_to(
-            state
-                .run
-                .with_untracked(|run| run.steps.partition_point(|step| step.start <= run.spans[span].start)),
-        ),
+        Some(Hit::Span(span)) => {
+            let run = state.run.get_untracked();
+            let start = with_scene(&run, None, |scene| scene.spans[span].start);
+            state.go_to(run.steps.partition_point(|step| step.start <= start));
+        }
         None => {}
     };
     let follow = move |event: PointerEvent| match (locate(&event), drag.get_untracked()) {
@@ -96,7 +104,7 @@ pub fn Chart(state: State) -> impl IntoView {
     };
     view! {
         <canvas
-            node_ref=canvas
+            node_ref=element
             class="timeline"
             class:over-key=move || matches!(hover.get(), Some(Hit::Key(_)))
             class:over-span=move || matches!(hover.get(), Some(Hit::Span(_)))
@@ -109,19 +117,4 @@ pub fn Chart(state: State) -> impl IntoView {
         ></canvas>
     }
     .into_any()
-}
-
-#[cfg(feature = "hydrate")]
-fn paint(state: State, element: NodeRef<html::Canvas>, drag: RwSignal<Option<Drag>>) {
-    use idlewire_leptos::timeline::Canvas;
-
-    let changed = Trigger::new();
-    Effect::new(move |canvas: Option<Option<Canvas>>| {
-        changed.track();
-        let mut canvas =
-            canvas.flatten().or_else(|| Canvas::new(element.get()?, move || changed.notify()))?;
-        let playhead = state.with_step(|_, step| step.end);
-        canvas.draw(Scene { playhead, ..scene(&state.run.read(), drag.get()) });
-        Some(canvas)
-    });
 }

@@ -10,7 +10,8 @@ use crate::pages::InstrumentPage;
 #[component]
 pub fn ModelPage() -> impl IntoView {
     let link: Result<Link, Refusal> = expect_context();
-    let current = link.as_ref().ok().and_then(|link| link.preset);
+    let current =
+        link.as_ref().ok().and_then(|link| link.preset.filter(|preset| preset.scenario() == link.scenario));
     let content = match link {
         Ok(link) => view! { <Model query=link.to_string() /> }.into_any(),
         Err(refusal) => view! {
@@ -22,14 +23,14 @@ pub fn ModelPage() -> impl IntoView {
     view! {
         <InstrumentPage title="Scheduler model" styles=&["timeline", "model", "model-editor"]>
             <main class="model">
+                <h1>"Scheduler model"</h1>
+                <div class="model-content">{content}</div>
                 <div class="model-side">
-                    <h1>"Scheduler model"</h1>
                     <p>"The real scheduler, on a clock that you can stop."</p>
                     <nav aria-label="Scenarios">
                         {PRESETS.chunk_by(|a, b| a.group == b.group).map(|group| links(group, current)).collect_view()}
                     </nav>
                 </div>
-                <div class="model-content">{content}</div>
             </main>
         </InstrumentPage>
     }

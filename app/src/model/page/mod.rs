@@ -32,6 +32,7 @@ fn Model(query: String) -> impl IntoView {
     let asleep = RwSignal::new(true);
     Effect::new(move || asleep.set(false));
 
+    let unedited = move || state.preset.filter(|_| !state.edited.get());
     let reset = move || {
         let preset = state.preset.filter(|_| state.edited.get())?;
         Some(view! { <a href=address(preset)>"Undo your changes"</a> })
@@ -40,11 +41,11 @@ fn Model(query: String) -> impl IntoView {
         move || state.refusal.get().map(|cause| view! { <p class="model-refusal">{cause.to_string()}</p> });
     view! {
         <div class="model-heading">
-            <h2 class="model-title">{state.preset.map_or("Your scenario", |preset| preset.title)}</h2>
+            <h2 class="model-title">{move || unedited().map_or("Your scenario", |preset| preset.title)}</h2>
             {reset}
         </div>
         <p class="model-lesson">
-            {state.preset.map_or("The address of this page holds the whole scenario.", |preset| preset.lesson)}
+            {move || unedited().map_or("The address of this page holds the whole scenario.", |preset| preset.lesson)}
         </p>
         <noscript><p>"Drawing, stepping and editing need JavaScript."</p></noscript>
         <FigureRow state />

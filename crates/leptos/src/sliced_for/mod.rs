@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use idlewire_scheduler::{DEFAULT_SLICE, Scope, Task, now, yield_behind};
+use idlewire_scheduler::{DEFAULT_SLICE, Scope, now, yield_behind};
 use leptos::html::ElementType;
 use leptos::prelude::*;
 use leptos::tachys::view::keyed::SerializableKey;
@@ -124,7 +124,7 @@ where
         *is_hurried.write_untracked() = false;
         let scope = Scope::new();
         if range.read_untracked().len() < rows.len() {
-            Task::new("rows").delay(delay).scope(&scope).spawn(fill(range, rows.len()));
+            crate::timer::task("rows", delay).scope(&scope).spawn(fill(range, rows.len()));
         }
         scope
     });

@@ -1,6 +1,6 @@
 //! Finds runs of one task's slices that are each too narrow for a name, so that they can share one.
 
-use super::Geometry;
+use super::geometry::Geometry;
 
 /// In pixels.
 const WIDEST_SLICE: f64 = 30.0;

@@ -1,18 +1,97 @@
-//! Paints drawings on a `<canvas class="timeline">`, whose size and colours come from CSS.
+//! Paints scenes on a `<canvas>`.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use js_sys::{Function, JsString};
+use leptos::html;
+use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, MediaQueryList, ResizeObserver, Window};
+use web_sys::{
+    CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement, MediaQueryList, MouseEvent, ResizeObserver,
+    Window,
+};
 
-use super::{Drawing, Geometry, Ink, Rect, Scene};
+use super::drawing::{Drawing, Ink, Label, Rect};
+use super::geometry::Geometry;
+use super::{Hit, Kind, Scene};
+use crate::InBrowser;
 
 const VEIL_OPACITY: f64 = 0.72;
+/// It is set from script, which a Content Security Policy allows where it refuses a `style` attribute.
+const STYLE: [(&str, &str); 4] = [
+    ("display", "block"),
+    ("width", "100%"),
+    ("height", "var(--timeline-height, 20rem)"),
+    ("touch-action", "pan-y pinch-zoom"),
+];
 
-/// A canvas that shows timelines. Dropping it stops its listeners.
+/// What [`use_canvas`] returns.
+#[derive(Clone, Copy)]
 pub struct Canvas {
+    element: NodeRef<html::Canvas>,
+    painter: InBrowser<RefCell<Option<Painter>>>,
+    changed: Trigger,
+}
+
+/// Draws scenes of your own on `element`, which it makes as wide as its parent.
+///
+/// ```
+/// use idlewire_leptos::timeline::{Kind, Scene, Span, use_canvas};
+/// use leptos::prelude::*;
+///
+/// #[component]
+/// fn SavedRun(spans: Vec<Span>) -> impl IntoView {
+///     let element = NodeRef::new();
+///     let canvas = use_canvas(element);
+///     Effect::new(move || canvas.draw(Scene { lanes: &Kind::PAGE, spans: &spans, to: 500.0, ..Scene::default() }));
+///     view! { <canvas node_ref=element></canvas> }
+/// }
+/// ```
+///
+/// # Server-side rendering
+///
+/// On the server it draws nothing.
+pub fn use_canvas(element: NodeRef<html::Canvas>) -> Canvas {
+    Canvas { element, painter: InBrowser::new(Rc::default), changed: Trigger::new() }
+}
+
+impl Canvas {
+    /// An effect that calls this runs again when the canvas's size or colours change.
+    pub fn draw(self, scene: Scene) {
+        self.track();
+        let Some((painter, element)) = self.painter.get().zip(self.element.get_untracked()) else { return };
+        let mut painter = painter.borrow_mut();
+        if painter.is_none() {
+            *painter = Painter::new(element, move || self.changed.notify());
+        }
+        if let Some(painter) = &mut *painter {
+            painter.draw(scene);
+        }
+    }
+
+    /// The time at a pointer event's `offsetX`.
+    pub fn time_at(self, scene: Scene, x: i32) -> Option<f64> {
+        Some(self.geometry(scene)?.time_at(x.into()))
+    }
+
+    /// What lies under the pointer.
+    pub fn hit(self, scene: Scene, pointer: &MouseEvent) -> Option<Hit> {
+        self.geometry(scene)?.hit(pointer.offset_x().into(), pointer.offset_y().into())
+    }
+
+    pub(super) fn track(self) {
+        self.changed.track();
+        self.element.track();
+    }
+
+    fn geometry(self, scene: Scene) -> Option<Geometry> {
+        self.painter.get()?.borrow().as_ref().map(|painter| painter.geometry(scene))
+    }
+}
+
+/// Dropping it stops its listeners.
+struct Painter {
     window: Window,
     element: HtmlCanvasElement,
     context: CanvasRenderingContext2d,
@@ -27,9 +106,12 @@ pub struct Canvas {
     colours: Vec<String>,
 }
 
-impl Canvas {
+impl Painter {
     /// `redraw` is called whenever the picture needs painting again. It is `None` without a 2D context.
-    pub fn new(element: HtmlCanvasElement, redraw: impl Fn() + 'static) -> Option<Self> {
+    fn new(element: HtmlCanvasElement, redraw: impl Fn() + 'static) -> Option<Self> {
+        for (property, value) in STYLE {
+            _ = HtmlElement::style(&element).set_property(property, value);
+        }
         let stale = Rc::new(Cell::new(true));
         let listener = Closure::<dyn Fn()>::new({
             let stale = Rc::clone(&stale);
@@ -59,19 +141,19 @@ impl Canvas {
         })
     }
 
-    /// For hit-testing, in the coordinates of a pointer event's `offsetX` and `offsetY`.
-    pub fn geometry<'a>(&self, scene: Scene<'a>) -> Geometry<'a> {
+    fn geometry<'a>(&self, scene: Scene<'a>) -> Geometry<'a> {
         Geometry::new(scene, self.width, self.height)
     }
 
     /// It reads nothing from the page, and so forces no layout, unless the canvas itself has changed.
-    pub fn draw(&mut self, scene: Scene) {
+    fn draw(&mut self, scene: Scene) {
         if self.stale.replace(false) {
             self.measure();
         }
         let drawing = Drawing::new(&self.geometry(scene), self.ratio);
         let context = &self.context;
         let fill = |rect: &Rect| context.fill_rect(rect.x, rect.y, rect.width, rect.height);
+        let write = |label: &Label| _ = context.fill_text(&label.text, label.at.0, label.at.1);
         context.clear_rect(0.0, 0.0, self.width + 1.0, self.height + 1.0);
 
         for (ink, colour) in self.colours.iter().enumerate() {
@@ -91,9 +173,7 @@ impl Canvas {
                 }
                 context.fill();
             }
-            for label in labels {
-                _ = context.fill_text(&label.text, label.at.0, label.at.1);
-            }
+            labels.iter().for_each(write);
         }
 
         for (rect, ink, opacity) in
@@ -105,6 +185,10 @@ impl Canvas {
                 fill(&rect);
                 context.set_global_alpha(1.0);
             }
+        }
+        if let Some(colour) = self.colours.get(Ink::Text.index()) {
+            context.set_fill_style_str(colour);
+            drawing.names.iter().for_each(write);
         }
     }
 
@@ -119,7 +203,13 @@ impl Canvas {
 
         if let Ok(Some(style)) = self.window.get_computed_style(&self.element) {
             let read = |property: &str| style.get_property_value(property).unwrap_or_default();
-            self.colours = Ink::all().map(|ink| read(&property_of(ink))).collect();
+            let colour = |ink| {
+                let (property, default) = colour_of(ink);
+                Some(read(&property))
+                    .filter(|colour| !colour.is_empty())
+                    .unwrap_or_else(|| default.to_owned())
+            };
+            self.colours = Ink::all().map(colour).collect();
             self.context.set_font(&format!("11px {}", read("font-family")));
         }
 
@@ -135,20 +225,34 @@ impl Canvas {
     }
 }
 
-impl Drop for Canvas {
+impl Drop for Painter {
     fn drop(&mut self) {
         self.resizes.disconnect();
         self.listen_to_media(None);
     }
 }
 
-fn property_of(ink: Ink) -> String {
+/// Its CSS property, and a default that shows on a light page and a dark one.
+fn colour_of(ink: Ink) -> (String, &'static str) {
     match ink {
-        Ink::Lane(kind) => format!("--lane-{}", kind.name()),
-        Ink::Rule => "--rule".into(),
-        Ink::Muted => "--muted".into(),
-        Ink::Paper => "--paper".into(),
-        Ink::Text => "--ink".into(),
-        Ink::Alarm => "--bad".into(),
+        Ink::Lane(kind) => {
+            let default = match kind {
+                Kind::Input => "#6b7280",
+                Kind::Render => "#2e8555",
+                Kind::Observer => "#9a5cb8",
+                Kind::UserBlocking => "#c2600f",
+                Kind::UserVisible => "#3577cc",
+                Kind::Background | Kind::Yield => "#7d786d",
+                Kind::Idle => "#16858c",
+                Kind::Worker => "#c44f8a",
+                Kind::Network => "#8f7614",
+            };
+            (format!("--lane-{}", kind.name()), default)
+        }
+        Ink::Rule => ("--timeline-rule".into(), "#8884"),
+        Ink::Muted => ("--timeline-muted".into(), "#777"),
+        Ink::Paper => ("--timeline-paper".into(), "Canvas"),
+        Ink::Text => ("color".into(), "CanvasText"),
+        Ink::Alarm => ("--timeline-alarm".into(), "#d93a30"),
     }
 }

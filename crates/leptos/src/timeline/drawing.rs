@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::bursts::bursts;
-use super::geometry::{AXIS_HEIGHT, KEY_MARKER_HEIGHT, KEY_ROW_HEIGHT, KEY_ROWS};
-use super::{Geometry, Key, Kind, LONG_TASK, Span, ms};
+use super::geometry::{AXIS_HEIGHT, Geometry, KEY_MARKER_HEIGHT, KEY_ROW_HEIGHT, KEY_ROWS};
+use super::{Key, Kind, LONG_TASK, Span, ms};
 
 /// Spans narrower than this many pixels merge with their neighbours.
 const THIN: f64 = 4.0;
@@ -74,6 +74,8 @@ pub struct Drawing<'a> {
     pub labels: [Vec<Label<'a>>; Ink::COUNT],
     /// Translucent paper, painted over the rest.
     pub veil: Option<Rect>,
+    /// The lanes' names, which the veil leaves clear.
+    pub names: Vec<Label<'a>>,
     /// Painted last.
     pub playhead: Option<Rect>,
     ratio: f64,
@@ -120,7 +122,7 @@ impl<'a> Drawing<'a> {
     fn lanes(&mut self, geometry: &Geometry) {
         if geometry.scene.keys.is_some() && !geometry.narrow {
             let middle = (AXIS_HEIGHT + geometry.lanes_top) / 2.0;
-            self.label(Ink::Muted, "keys:", (0.0, middle - 7.0));
+            self.label(Ink::Muted, "keys and taps:", (0.0, middle - 7.0));
             self.label(Ink::Muted, "delay / to paint", (0.0, middle + 7.0));
         }
         for (lane, kind) in geometry.scene.lanes.iter().enumerate() {
@@ -130,7 +132,7 @@ impl<'a> Drawing<'a> {
                 false => (0.0, top + geometry.lane_height / 2.0),
             };
             self.rect(Ink::Rule, (at.0.min(geometry.left), top), (geometry.right, top + 1.0));
-            self.label(Ink::Text, kind.name(), at);
+            self.names.push(Label { text: kind.name().into(), at });
         }
     }
 
@@ -238,11 +240,8 @@ impl<'a> Drawing<'a> {
             let y = AXIS_HEIGHT + KEY_MARKER_HEIGHT + (row as f64 + 0.5) * KEY_ROW_HEIGHT;
             if key.at >= geometry.scene.from {
                 let top = AXIS_HEIGHT + 2.0;
-                self.triangles[Ink::Text.index()].push([
-                    (x - 5.5, top),
-                    (x + 6.5, top),
-                    (x + 0.5, top + 11.0),
-                ]);
+                let ink = if key.is_tap { Ink::Lane(Kind::UserVisible) } else { Ink::Text };
+                self.triangles[ink.index()].push([(x - 5.5, top), (x + 6.5, top), (x + 0.5, top + 11.0)]);
                 self.rect(Ink::Muted, (x, top), (x + 1.0, geometry.lanes_top));
             }
             if key.delay > 0.0 {

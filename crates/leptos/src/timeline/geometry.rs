@@ -19,7 +19,9 @@ const SPAN_REACH: f64 = 3.0;
 /// What lies under a pointer, as an index into the scene's keys or spans.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hit {
+    /// A key or a tap.
     Key(usize),
+    /// A piece of work.
     Span(usize),
 }
 

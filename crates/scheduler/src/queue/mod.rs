@@ -4,9 +4,11 @@
 //! state, so a simulator can drive the very code that orders a page's tasks. An application does not need
 //! them: it uses [`Task`](crate::Task) and [`Idle`](crate::Idle).
 
+mod drain;
 mod idle;
 mod line;
 mod tasks;
 
+pub use drain::IdleDrain;
 pub use idle::{IdlePlan, IdleQueue};
 pub use tasks::{Plan, Resume, TaskId, TaskQueue, Turn, Why};

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::Kind;
 use super::recording::Recording;
-use crate::timeline::Kind;
 
 /// Each lane has this many thread ids to itself.
 const ROWS_IN_LANE: usize = 10_000;
@@ -19,7 +19,7 @@ pub fn trace_file(recording: &Recording, title: &str) -> String {
     let mut events =
         vec![json!({"ph": "M", "name": "process_name", "pid": 1, "tid": 0, "args": {"name": title}})];
     let keys = recording.keys().iter().map(|key| Slice {
-        name: "key",
+        name: key.name(),
         start: key.at,
         end: key.at + key.latency.unwrap_or(key.delay),
         details: json!({"delay_ms": key.delay, "to_paint_ms": key.latency}),

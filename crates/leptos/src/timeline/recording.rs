@@ -1,6 +1,6 @@
 //! The latest spans and keys, in a bounded buffer.
 
-use crate::timeline::{Key, Kind, Span};
+use super::{Key, Kind, Span};
 
 pub const MOST_SPANS: usize = 20_000;
 pub const MOST_KEYS: usize = 400;
@@ -41,7 +41,7 @@ impl Recording {
 
     /// A handler or task takes the name of the unscheduled work that it did, and its place.
     pub fn add(&mut self, mut span: Span) {
-        if span.kind != Kind::Network && !self.unplaced.is_empty() {
+        if span.kind.holds_main_thread() && !self.unplaced.is_empty() {
             let mut inner = std::mem::take(&mut self.unplaced);
             inner.retain(|work| span.start <= work.start && work.end <= span.end);
             for work in &inner {
@@ -56,9 +56,8 @@ impl Recording {
         self.insert(span);
     }
 
-    /// Until it is known to be part of something else, it has a browser task's default priority.
-    pub fn add_unscheduled(&mut self, name: &'static str, start: f64, end: f64) {
-        let span = Span::new(name, Kind::UserVisible, start, end);
+    /// It stands in its own lane until it is known to be part of something else.
+    pub fn add_unplaced(&mut self, span: Span) {
         self.unplaced.push(span.clone());
         self.insert(span);
     }

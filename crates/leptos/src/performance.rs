@@ -46,13 +46,9 @@ impl Drop for Entries {
     }
 }
 
+/// Whether the browser has entries of this kind.
 pub fn is_supported(kind: &str) -> bool {
     let class = Reflect::get(&js_sys::global(), &"PerformanceObserver".into());
     let kinds = class.and_then(|class| Reflect::get(&class, &"supportedEntryTypes".into()));
     kinds.is_ok_and(|kinds| kinds.unchecked_into::<Array>().includes(&kind.into(), 0))
-}
-
-/// A number that only some browsers have, and web-sys does not know.
-pub fn number(owner: &JsValue, name: &str) -> Option<u32> {
-    Reflect::get(owner, &name.into()).ok()?.as_f64().map(|number| number as u32)
 }

@@ -1,6 +1,8 @@
 use proptest::prelude::*;
 
-use super::*;
+use crate::timeline::drawing::{Drawing, Ink};
+use crate::timeline::geometry::Geometry;
+use crate::timeline::{Hit, Key, Kind, Scene, Span, ms};
 
 const LANES: [Kind; 3] = [Kind::Input, Kind::UserVisible, Kind::Network];
 
@@ -46,14 +48,19 @@ fn a_dense_run_of_thin_slices_shares_a_name_and_a_sparse_one_has_none() {
         let mut spans: Vec<_> = (0..50).map(|n| f64::from(6 * n)).map(|at| search(at, at + length)).collect();
         spans.insert(20, Span::new("bar", Kind::UserVisible, 119.5, 119.6));
         let drawing = Drawing::new(&geometry(scene(&spans, 1000.0)), 1.0);
-        texts(&drawing, Ink::Text)[LANES.len()..].concat()
+        texts(&drawing, Ink::Text).concat()
     };
     assert_eq!([names(5.0), names(0.5)], ["search × 50", ""]);
 }
 
 #[test]
 fn a_key_that_shares_a_row_takes_over_its_caption() {
-    let keys = [0.0, 10.0, 20.0, 30.0].map(|at| Key { at, delay: 10.0 * at, latency: Some(500.0 - at) });
+    let keys = [0.0, 10.0, 20.0, 30.0].map(|at| Key {
+        at,
+        delay: 10.0 * at,
+        latency: Some(500.0 - at),
+        is_tap: false,
+    });
     let drawing = Drawing::new(&geometry(Scene { keys: Some(&keys), lanes: &[], ..scene(&[], 1000.0) }), 1.0);
     assert_eq!(texts(&drawing, Ink::Text), ["300 / 470 ms", "100 / 490 ms", "200 / 480 ms"]);
 }
@@ -79,8 +86,12 @@ fn promoted_spans_share_a_mark_when_they_crowd() {
 
 #[test]
 fn overlapping_keys_take_rows_of_their_own() {
-    let keys =
-        [(30.0, 210.0), (90.0, 160.0)].map(|(at, delay)| Key { at, delay, latency: Some(delay + 10.0) });
+    let keys = [(30.0, 210.0), (90.0, 160.0)].map(|(at, delay)| Key {
+        at,
+        delay,
+        latency: Some(delay + 10.0),
+        is_tap: false,
+    });
     let drawing = Drawing::new(&geometry(Scene { keys: Some(&keys), ..scene(&[], 1000.0) }), 1.0);
     let [first, second] = drawing.rects[Ink::Alarm.index()][..] else { panic!("a whisker for each key") };
     assert_eq!((first.x, first.width, second.x, second.width), (126.0, 210.0, 186.0, 160.0));
@@ -90,21 +101,22 @@ fn overlapping_keys_take_rows_of_their_own() {
 
 #[test]
 fn a_crowded_caption_shortens_and_then_gives_way() {
-    let keys = [0.0, 20.0, 70.0].map(|at| Key { at, delay: 5.0, latency: Some(10.0) });
+    let keys = [0.0, 20.0, 70.0].map(|at| Key { at, delay: 5.0, latency: Some(10.0), is_tap: false });
     let drawing = Drawing::new(&geometry(Scene { keys: Some(&keys), lanes: &[], ..scene(&[], 1000.0) }), 1.0);
     assert_eq!(texts(&drawing, Ink::Text), ["5 ms", "5 / 10 ms"]);
 }
 
 #[test]
-fn the_playhead_veils_what_follows() {
+fn the_playhead_veils_what_follows_but_no_lanes_name() {
     let drawing = Drawing::new(&geometry(Scene { playhead: Some(25.0), ..scene(&[], 100.0) }), 1.0);
     assert_eq!(drawing.veil.map(|veil| (veil.x, veil.width)), Some((346.0, 750.0)));
+    assert_eq!(drawing.names.len(), LANES.len());
 }
 
 #[test]
 fn a_pointer_finds_the_nearest_key_or_span() {
     let spans = [search(0.0, 40.0), search(60.0, 60.01)];
-    let keys = [30.0, 31.0].map(|at| Key { at, delay: 0.0, latency: None });
+    let keys = [30.0, 31.0].map(|at| Key { at, delay: 0.0, latency: None, is_tap: false });
     let geometry = geometry(Scene { keys: Some(&keys), ..scene(&spans, 100.0) });
     assert_eq!(geometry.hit(404.0, 30.0), Some(Hit::Key(1)));
     assert_eq!(geometry.hit(404.0, 160.0), Some(Hit::Span(0)));

@@ -1,0 +1,173 @@
+//! Connects the recorder and the notes to the running page.
+//!
+//! None of this work goes through the scheduler, so the queues hold only the page's.
+
+use std::time::Duration;
+
+use gloo_events::EventListener;
+use idlewire_leptos::performance::Entries;
+use idlewire_leptos::prefetch::Outcome;
+use idlewire_leptos::timeline::{Kind, Recorder, Span, use_recorder};
+use idlewire_scheduler::now;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, MouseEvent, PerformanceResourceTiming};
+
+use super::Notes;
+use super::score::Click;
+use crate::activity::{Activity, Event};
+use crate::card::ID_ATTRIBUTE;
+use crate::experiments::{Running, Trial};
+use crate::search::CHUNKS_PATH;
+use crate::settings::use_settings;
+
+/// Figures are drawn together, and apart from the work that they count.
+const DRAW_AFTER: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy)]
+pub struct Instruments {
+    pub recorder: Recorder,
+    /// Whether the inspector is.
+    pub is_open: RwSignal<bool>,
+    notes: StoredValue<Notes>,
+    changed: Trigger,
+    is_draw_booked: StoredValue<bool>,
+}
+
+pub fn provide_instruments(is_open: bool) -> Instruments {
+    let instruments = Instruments {
+        recorder: use_recorder(),
+        is_open: RwSignal::new(is_open),
+        notes: StoredValue::default(),
+        changed: Trigger::new(),
+        is_draw_booked: StoredValue::new(false),
+    };
+    provide_context(instruments);
+    // The notes stay empty until hydration is over, as they were on the server.
+    Effect::new(move || {
+        untrack(|| {
+            instruments.follow_load();
+            instruments.follow_page();
+            instruments.follow_downloads();
+            instruments.keep_score();
+        });
+    });
+    instruments
+}
+
+impl Instruments {
+    /// Reads the notes, and is told of their changes a moment after them.
+    pub fn read<T>(self, read: impl FnOnce(&Notes) -> T) -> T {
+        self.changed.track();
+        self.notes.with_value(read)
+    }
+
+    pub fn memo<T: PartialEq + Send + Sync + 'static>(
+        self,
+        read: impl Fn(&Notes) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        Memo::new(move |_| self.read(&read))
+    }
+
+    /// One type of closure serves every text, which keeps the WASM small.
+    pub fn text(self, read: impl Fn(&Notes) -> String + Send + Sync + 'static) -> Memo<String> {
+        self.memo(Box::new(read) as Box<dyn Fn(&Notes) -> String + Send + Sync>)
+    }
+
+    fn note<T>(self, change: impl FnOnce(&mut Notes) -> T) -> T {
+        if !std::mem::replace(&mut *self.is_draw_booked.write_value(), true) {
+            set_timeout(move || self.draw(), DRAW_AFTER);
+        }
+        change(&mut self.notes.write_value())
+    }
+
+    fn draw(self) {
+        let start = now();
+        self.is_draw_booked.set_value(false);
+        self.changed.notify();
+        // It runs after the effects that were just woken.
+        wasm_bindgen_futures::spawn_local(async move { self.notes.write_value().cost_ms += now() - start });
+    }
+
+    fn follow_page(self) {
+        let (recorder, activity) = (self.recorder, expect_context::<Activity>());
+        recorder.on_entry(move |entry| self.note(|notes| notes.count(entry)));
+        activity.stop_tracing();
+        activity.listen(move |event, at| {
+            let start = now();
+            let span = self.note(|notes| notes.hear(event, at));
+            self.notes.write_value().cost_ms += now() - start;
+            match (span, event) {
+                (Some(span), _) => recorder.add(span),
+                (_, Event::Unscheduled { name, start }) => recorder.add_unscheduled(name, *start, at),
+                (_, Event::Noteworthy) => recorder.hold(at),
+                (_, Event::Searched(_)) if recorder.is_held() => recorder.hold(at),
+                _ => {}
+            }
+        });
+    }
+
+    /// The page reports its batches and prefetches itself.
+    fn follow_downloads(self) {
+        StoredValue::new_local(Entries::observe(&["resource"], move |entry| {
+            let timing: &PerformanceResourceTiming = entry.unchecked_ref();
+            let (start, is_picture) = (timing.start_time(), timing.initiator_type() == "img");
+            if is_picture && timing.request_start() > 0.0 {
+                self.note(|notes| {
+                    let longest = &mut notes.score.scrolling.picture_wait_ms;
+                    *longest = Some(longest.unwrap_or(0.0).max(timing.request_start() - start));
+                });
+            }
+            if is_picture || timing.name().contains(CHUNKS_PATH) {
+                let name = if is_picture { "picture" } else { "archive" };
+                self.recorder.add(Span::new(name, Kind::Network, start, start + timing.duration()));
+            }
+        }));
+    }
+
+    fn follow_load(self) {
+        let (settings, running) = (use_settings(), use_context::<Running>());
+        let begin_run = move || {
+            let (settings, setup) = (settings.read(), running.map(|running| running.setup.get()));
+            // The slow search's variants are ways to bear one load.
+            let (slices, load): (Vec<_>, Vec<_>) =
+                setup.into_iter().partition(|it| it.trial() == Trial::SlowSearch);
+            let mut load: Vec<_> = load.into_iter().map(|setup| setup.in_words()).collect();
+            load.extend(
+                (settings.filter_cost_ms > 0)
+                    .then(|| format!("Synthetic {} ms a search", settings.filter_cost_ms)),
+            );
+            let load = if load.is_empty() { "No synthetic load".to_owned() } else { load.join(". ") };
+            let slices = slices.first().and_then(|setup| Some(setup.variant?.label.to_owned()));
+            self.note(|notes| notes.run_under(load, slices)).map(|ended| (ended, settings.page.mode))
+        };
+        begin_run();
+        Effect::new(move || _ = begin_run().map(|(ended, mode)| ended.keep(mode)));
+    }
+
+    fn keep_score(self) {
+        let mode = use_settings().read().page.mode;
+        let clicked = StoredValue::new(None::<(String, f64)>);
+        let on_click = EventListener::new(&window(), "click", move |click| {
+            clicked.set_value(opened_story(click.unchecked_ref()).map(|id| (id, click.time_stamp())));
+        });
+        let on_leaving = EventListener::new(&window(), "pagehide", move |_| {
+            self.note(|notes| {
+                if let Some((id, at)) = clicked.write_value().take() {
+                    let prefetch =
+                        notes.cards.prefetch(&id).filter(|(outcome, _)| *outcome != Outcome::Failed);
+                    notes.score.click =
+                        Some(Click { ms: now() - at, prefetch_ms: prefetch.map(|(_, ms)| ms) });
+                }
+                notes.score.clone().keep(mode);
+            });
+        });
+        StoredValue::new_local([on_click, on_leaving]);
+    }
+}
+
+/// The story that a click opens in this tab.
+fn opened_story(click: &MouseEvent) -> Option<String> {
+    let target: Element = click.target().filter(|_| crate::address::is_plain(click))?.dyn_into().ok()?;
+    target.closest("a").ok()??.closest(&format!("[{ID_ATTRIBUTE}]")).ok()??.get_attribute(ID_ATTRIBUTE)
+}

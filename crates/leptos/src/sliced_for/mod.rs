@@ -1,9 +1,12 @@
 //! A keyed list that renders in slices.
 
+mod container;
 mod range;
 
+use std::cell::Cell;
 use std::hash::Hash;
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,10 +14,10 @@ use idlewire_scheduler::{DEFAULT_SLICE, Scope, now, yield_behind};
 use leptos::html::ElementType;
 use leptos::prelude::*;
 use leptos::tachys::view::keyed::SerializableKey;
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use self::range::Placement;
+use self::container::Container;
 use crate::browser::IS_BROWSER;
 
 const FIRST_STEP: usize = 4;
@@ -46,15 +49,16 @@ const FIRST_STEP: usize = 4;
 /// The server renders the first `server_rows`, and the browser hydrates those.
 #[component]
 pub fn SlicedFor<E, IF, T, KF, K, EF, V>(
-    /// The rows' parent. The page scrolls, not this element, and it has no vertical padding of its own.
+    /// The rows' parent: a block or a grid, with no other child and no vertical padding of its own. The page
+    /// scrolls, not this element.
     container: NodeRef<E>,
-    /// The least height that a row adds, in pixels. In a grid, divide by the number of columns.
+    /// The least height of a row, with the gap below it, in pixels.
     row_height: f64,
     /// The rows.
     each: IF,
     /// What tells a row from the others.
     key: KF,
-    /// Renders a row.
+    /// Renders a row, as one element.
     children: EF,
     /// How long the other rows wait after a change, so that quick typing renders none. Scrolling ends the wait.
     #[prop(default = Duration::from_millis(200))]
@@ -76,55 +80,55 @@ where
     EF: Fn(T) -> V + Clone + Send + 'static,
     V: IntoView + 'static,
 {
-    let element = move || container.get_untracked().map(JsCast::unchecked_into::<HtmlElement>);
-    let is_from_server =
-        !IS_BROWSER || Owner::current_shared_context().is_some_and(|context| context.during_hydration());
-    let key_of = key.clone();
+    let element = move || container.try_get_untracked().flatten().map(JsCast::unchecked_into::<HtmlElement>);
+    let container = Container::new(element, row_height);
+    let is_hydrating = Owner::current_shared_context().is_some_and(|context| context.during_hydration());
     let list = Memo::new_with_compare(
-        move |last: Option<&List<T>>| {
-            let rows: Arc<[T]> = each().into();
-            let range = match last {
-                None if is_from_server => 0..server_rows.min(rows.len()),
-                _ => {
-                    let kept = last.map_or(0..0, |last| last.kept_in(&rows, &key_of));
-                    range::join(kept, placement(element(), row_height).rows_in_view(rows.len()))
-                }
-            };
-            List { rows, range: ArcRwSignal::new(range) }
+        {
+            let (container, key) = (container.clone(), key.clone());
+            move |last: Option<&List<T>>| {
+                let rows: Arc<[T]> = each().into();
+                let range = if !IS_BROWSER || (is_hydrating && last.is_none()) {
+                    0..server_rows.min(rows.len())
+                } else {
+                    container.rows_to_render(last.map_or(0..0, |last| last.kept_in(&rows, &key)), rows.len())
+                };
+                List { rows, range: ArcRwSignal::new(range), is_hurried: ArcRwSignal::new(false) }
+            }
         },
         |_, _| true,
     );
 
+    let padded = container.clone();
     Effect::new(move || {
-        let List { rows, range } = list.get();
+        let List { rows, range, .. } = list.get();
         let (range, rows) = (range.get(), rows.len());
         if pending.get_untracked() != (range.len() < rows) {
             pending.set(range.len() < rows);
         }
-        if let Some(style) = element().map(|element| HtmlElement::style(&element)) {
-            for (side, missing) in [("padding-top", range.start), ("padding-bottom", rows - range.end)] {
-                _ = style.set_property(side, &format!("{}px", (missing as f64 * row_height) as u64));
-            }
-        }
+        padded.keep_room(&range, rows);
     });
 
-    let is_hurried = RwSignal::new(false);
+    // The container's place is known only once it is mounted, and changes as the page scrolls.
+    let placed = container.clone();
     Effect::new(move || {
+        list.get_untracked().render_rows_in_view(&placed);
+        let placed = placed.clone();
         let scrolls = window_event_listener(leptos::ev::scroll, move |_| {
-            if pending.get_untracked() && !is_hurried.get_untracked() {
-                is_hurried.set(true);
-            }
+            let list = list.get_untracked();
+            list.render_rows_in_view(&placed);
+            list.is_hurried.maybe_update(|is_hurried| !std::mem::replace(is_hurried, true));
         });
         on_cleanup(move || scrolls.remove());
     });
+
     // Dropping the last run's scope stops its task.
     Effect::new(move |_| {
-        let List { rows, range } = list.get();
+        let List { rows, range, is_hurried } = list.get();
         let delay = if is_hurried.get() { Duration::ZERO } else { pause };
-        *is_hurried.write_untracked() = false;
         let scope = Scope::new();
         if range.read_untracked().len() < rows.len() {
-            crate::timer::task("rows", delay).scope(&scope).spawn(fill(range, rows.len()));
+            crate::timer::task("rows", delay).scope(&scope).spawn(fill(container.clone(), range, rows.len()));
         }
         scope
     });
@@ -138,6 +142,8 @@ struct List<T> {
     rows: Arc<[T]>,
     /// The rows that are rendered.
     range: ArcRwSignal<Range<usize>>,
+    /// Whether the page has scrolled since these rows came.
+    is_hurried: ArcRwSignal<bool>,
 }
 
 impl<T> List<T> {
@@ -147,26 +153,28 @@ impl<T> List<T> {
         let pairs = self.rows[..range.end].iter().zip(rows).skip(range.start);
         range.start..range.start + pairs.take_while(|(old, new)| key(old) == key(new)).count()
     }
-}
 
-fn placement(container: Option<HtmlElement>, row_height: f64) -> Placement {
-    Placement {
-        top: container.map_or(0.0, |container| container.get_bounding_client_rect().top()),
-        viewport_height: window().inner_height().unwrap_throw().as_f64().unwrap_or_default(),
-        row_height,
+    fn render_rows_in_view(&self, container: &Container) {
+        let range = self.range.get_untracked();
+        if range.len() < self.rows.len() {
+            self.range.set(container.rows_to_render(range, self.rows.len()));
+        }
     }
 }
 
-async fn fill(range: ArcRwSignal<Range<usize>>, rows: usize) {
-    let step = ArcStoredValue::new(FIRST_STEP);
+async fn fill(container: Container, range: ArcRwSignal<Range<usize>>, rows: usize) {
+    let step = Rc::new(Cell::new(FIRST_STEP));
     while range.read_untracked().len() < rows {
-        let (start, grown) = (now(), range::grow(range.get_untracked(), step.get_value(), rows));
-        let (step, rendered) = (step.clone(), grown.len());
+        let (start, before) = (now(), range.get_untracked());
+        let grown = container.lines().grow(before.clone(), step.get(), rows);
+        let hold_place = (grown.start < before.start).then(|| container.hold_place());
+        let (step, rendered) = (Rc::clone(&step), grown.len());
         range.set(grown);
         // Leptos renders the rows in a microtask, and this one is queued behind it.
         wasm_bindgen_futures::spawn_local(async move {
+            hold_place.inspect(|restore| restore());
             let share = (now() - start) / DEFAULT_SLICE.as_millis() as f64;
-            step.update_value(|step| *step = range::next_step(*step, share, rendered));
+            step.set(range::next_step(step.get(), share, rendered));
         });
         yield_behind().await;
     }

@@ -74,6 +74,14 @@ pub struct UseDeferredReturn<T: Send + Sync + 'static> {
     pub pending: Signal<bool>,
 }
 
+impl<T: Send + Sync> Clone for UseDeferredReturn<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Send + Sync> Copy for UseDeferredReturn<T> {}
+
 /// Derives a value from signals by work that is too long for one task, as React's `useDeferredValue` does.
 ///
 /// `input` reads the signals. Whenever its result changes, the running `work` is dropped at its next yield and

@@ -146,10 +146,9 @@ impl Impressions {
     }
 
     /// Starts a new view whenever `route` changes, as in `new_view_on(use_location().pathname)`.
-    pub fn new_view_on<T: Clone + PartialEq + Send + Sync + 'static>(self, route: impl Into<Signal<T>>) {
-        let route = route.into();
+    pub fn new_view_on(self, route: impl Get<Value: PartialEq + Send + Sync> + Send + Sync + 'static) {
         let route = Memo::new(move |_| route.get());
-        Effect::watch(move || route.track(), move |(), _, _| self.new_view(), false);
+        Effect::watch(move || route.with(|_| ()), move |(), _, _| self.new_view(), false);
     }
 
     /// Adds a record of your own to the next batch. A [payload](ImpressionOptions::payload) must write it.

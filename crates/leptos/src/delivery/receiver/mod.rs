@@ -166,7 +166,7 @@ where
 
 impl ReceiveOptions {
     fn too_large(self) -> Refusal {
-        Refusal::TooLarge(format!("a batch may be at most {} KiB", self.max_bytes / 1024))
+        Refusal::TooLarge(format!("a batch may be at most {} KiB", self.max_bytes as f64 / 1024.0))
     }
 
     /// A body that broke off may be whole next time, so that answer is not a final one.
@@ -174,6 +174,9 @@ impl ReceiveOptions {
         if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE {
             return self.too_large();
         }
-        Refusal::Incomplete(format!("the whole body must arrive within {} s", self.body_deadline.as_secs()))
+        Refusal::Incomplete(format!(
+            "the whole body must arrive within {} s",
+            self.body_deadline.as_secs_f64()
+        ))
     }
 }

@@ -18,7 +18,8 @@ export function findProgram(name: string, advice: string): string {
 /** With none of these, Playwright uses its own. */
 export const findChromium = (): string | undefined => process.env.CHROMIUM ?? onPath('chromium');
 
+/** The full path of something that cargo built. */
+export const inTarget = (path: string): string => resolve(import.meta.dirname, '..', process.env.CARGO_TARGET_DIR ?? 'target', path);
+
 /** The server that was named, or else the one that `cargo build` makes. */
-export const findServer = (): string =>
-  process.env.IDLEWIRE_BIN ??
-  resolve(import.meta.dirname, '..', process.env.CARGO_TARGET_DIR ?? 'target', 'debug/idlewire');
+export const findServer = (): string => process.env.IDLEWIRE_BIN ?? inTarget('debug/idlewire');

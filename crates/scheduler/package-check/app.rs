@@ -1,4 +1,4 @@
-//! Somebody else's app, which `../check-package.sh` builds with the scheduler and without it. It finds the
+//! Somebody else's app, which `crates/check-packages.sh` builds with the scheduler and without it. It finds the
 //! lines of a text that hold what is typed.
 
 use std::rc::Rc;

@@ -125,6 +125,8 @@ pub(crate) fn to_json(receipt: &Receipt, payload: &impl Serialize) -> String {
         #[serde(flatten)]
         payload: &'a P,
     }
+    // Printing serde's error would put all of its messages into the first download.
     serde_json::to_string(&Envelope { view: &receipt.view, seq: receipt.seq, payload })
-        .unwrap_or_else(|error| panic!("a payload must be a JSON object: {error}"))
+        .ok()
+        .expect("a payload must be a struct, or a map with strings for keys")
 }

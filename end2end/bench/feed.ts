@@ -1,11 +1,8 @@
 // The stories that every contender serves: any source, scaled to a size, as one JSON Feed.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { idlewireBinary } from './options.ts';
-
-/** Idlewire cuts a longer summary, and every contender has to search the same text. */
-const SUMMARY_CHARS = 300;
 
 export interface Item {
   id: string;
@@ -14,6 +11,7 @@ export interface Item {
   tags: string[];
 }
 
+/** Idlewire tidies and cuts summaries, and every contender has to search the same text. */
 function fromIdlewire(...options: string[]): Item[] {
   const lines = execFileSync(idlewireBinary(), ['stories', ...options], { encoding: 'utf8', maxBuffer: Infinity });
   return lines.split('\n').filter(Boolean).map((line) => {
@@ -22,25 +20,9 @@ function fromIdlewire(...options: string[]): Item[] {
   });
 }
 
-function fromJsonFeed(file: string): Item[] {
-  let items: (Partial<Item> & { content_text?: string })[];
-  try {
-    items = JSON.parse(readFileSync(file, 'utf8')).items ?? [];
-  } catch (error) {
-    throw new Error(`cannot read ${file} as a JSON Feed: ${(error as Error).message}`, { cause: error });
-  }
-  return items.filter(({ title }) => title).map(({ id, title, summary, content_text, tags }) => ({
-    id: String(id),
-    title: title!,
-    summary: [...(summary ?? content_text ?? '')].slice(0, SUMMARY_CHARS).join(''),
-    tags: tags ?? [],
-  }));
-}
-
 /** Exactly `size` items in a fixed shuffled order. Where there are too few, they repeat with fresh ids. */
 export function scaledItems(sources: string[], size: number): Item[] {
-  const read = (source: string) => (source.endsWith('.json') ? fromJsonFeed(source) : fromIdlewire('--feed', source));
-  const all = sources.length ? sources.flatMap(read) : fromIdlewire('--sample', String(size));
+  const all = fromIdlewire(...(sources.length ? sources.flatMap((source) => ['--feed', source]) : ['--sample', String(size)]));
   const real = [...new Map(all.map((item) => [item.id, item])).values()]
     .map((item) => ({ item, rank: createHash('sha256').update(item.id).digest().readUInt32BE() }))
     .toSorted((a, b) => a.rank - b.rank);

@@ -16,6 +16,8 @@ Usage: ./dev bench [OPTIONS]
   --runs N            Interleaved runs of each contender [5]
   --only PART,PART    Of ${PARTS.join(', ')} [all]
   --contenders A,B    Of ${NAMES.join(', ')} [all]; NAME@SIZE is one size only
+  --quick             One run at 10,000 stories, without the sqlite peer
+  --baseline FILE     Another idlewire binary, whose search is measured in the same runs
   --throttle N        How many times the page's CPU is slowed [4]
   --json FILE         Save the raw results as they come
   --chart FILE.svg    Draw the ratios
@@ -43,6 +45,7 @@ function oneOf(option: string, text: string, known: readonly string[]) {
 }
 
 export function readOptions(args: string[]) {
+  const isQuick = args.includes('--quick');
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
@@ -50,10 +53,12 @@ export function readOptions(args: string[]) {
       feed: { type: 'string', multiple: true },
       query: { type: 'string', multiple: true, default: QUERIES },
       'cold-query': { type: 'string', default: 'president says' },
-      sizes: { type: 'string', default: '10000,100000' },
-      runs: { type: 'string', default: '5' },
+      sizes: { type: 'string', default: isQuick ? '10000' : '10000,100000' },
+      runs: { type: 'string', default: isQuick ? '1' : '5' },
+      quick: { type: 'boolean' },
+      baseline: { type: 'string' },
       only: { type: 'string', default: PARTS.join(',') },
-      contenders: { type: 'string', default: NAMES.join(',') },
+      contenders: { type: 'string', default: NAMES.filter((name) => !isQuick || name !== 'sqlite').join(',') },
       throttle: { type: 'string', default: '4' },
       json: { type: 'string' },
       chart: { type: 'string' },
@@ -69,7 +74,8 @@ export function readOptions(args: string[]) {
 
   const sizes = [...new Set(values.sizes.split(',').map((size) => count('sizes', size)))].toSorted((a, b) => a - b);
   const sized = NAMES.flatMap((name) => sizes.map((size) => `${name}@${size}`));
-  const contenders = oneOf('contenders', values.contenders, [...NAMES, ...sized]);
+  const contenders = oneOf('contenders', values.contenders, [...NAMES, ...sized])
+    .filter((name) => values.baseline || !name.startsWith('baseline'));
   const cells = plan(sizes, contenders, oneOf('only', values.only, PARTS) as Part[]);
   if (!cells.length) throw new Error('no row of the table uses these --sizes, --only and --contenders');
   return {
@@ -81,6 +87,7 @@ export function readOptions(args: string[]) {
     coldQuery: values['cold-query'],
     feeds: (values.feed ?? []).map(userPath),
     from: values.from?.map(userPath),
+    baseline: values.baseline && userPath(values.baseline),
     json: values.json && userPath(values.json),
     chart: values.chart && userPath(values.chart),
   };

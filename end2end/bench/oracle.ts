@@ -1,6 +1,7 @@
 // What each contender must find, by the rule that it implements.
 import { searcher } from '../match-rule.ts';
 import type { Item } from './feed.ts';
+import type { Contender } from './plan.ts';
 
 const FIRST = 50;
 
@@ -42,3 +43,9 @@ export const makeOracles = (items: Item[]): Oracles => ({
   idlewire: makeOracle(searcher(items)),
   peers: makeOracle(substringSearcher(items)),
 });
+
+/** The floor finds nothing, Pagefind stems words, and another build may have another rule. */
+export function oracleFor(contender: Contender, oracles: Oracles): Oracle | null {
+  if (contender === 'floor' || contender === 'pagefind' || contender === 'baseline') return null;
+  return contender === 'idlewire' ? oracles.idlewire : oracles.peers;
+}

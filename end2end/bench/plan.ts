@@ -1,6 +1,6 @@
 // Who is measured on what. A cell is left out only where no row of the table could use it.
 
-export const PARTS = ['load', 'scroll', 'cold', 'warm', 'memory', 'get', 'post'] as const;
+export const PARTS = ['load', 'scroll', 'cold', 'warm', 'memory', 'slow-load', 'slow-search', 'slow-click', 'get', 'post'] as const;
 export type Part = (typeof PARTS)[number];
 
 /** From this many stories up an archive is large, and only its search is measured. */
@@ -10,15 +10,23 @@ const SEARCH: Part[] = ['cold', 'warm'];
 const LARGE_SEARCH: Part[] = [...SEARCH, 'memory'];
 
 export const CONTENDERS = {
-  idlewire: { small: ['load', 'scroll', ...SEARCH, 'get', 'post'], large: LARGE_SEARCH },
+  idlewire: {
+    small: ['load', 'scroll', ...SEARCH, 'slow-load', 'slow-search', 'slow-click', 'get', 'post'],
+    large: [...LARGE_SEARCH, 'slow-search'],
+  },
+  // Another build of Idlewire, from --baseline.
+  baseline: { small: SEARCH, large: LARGE_SEARCH },
   // Its callback does all that the recipe's does and more, and its server is the recipe's.
   naive: { small: ['load', ...SEARCH], large: LARGE_SEARCH },
-  recipe: { small: ['load', 'scroll', ...SEARCH, 'get', 'post'], large: LARGE_SEARCH },
-  react: { small: ['load', 'scroll', ...SEARCH], large: LARGE_SEARCH },
+  recipe: { small: ['load', 'scroll', ...SEARCH, 'slow-load', 'get'], large: LARGE_SEARCH },
+  react: { small: ['load', 'scroll', ...SEARCH, 'slow-load'], large: LARGE_SEARCH },
   // Outside search it is the recipe.
   ufuzzy: { small: SEARCH, large: LARGE_SEARCH },
   // Its index is many times larger and slower to build than any other, so it can only win once that is ready.
-  flexsearch: { small: ['warm'], large: ['warm'] },
+  worker: { small: ['warm'], large: ['warm'] },
+  // The others need the whole archive before they can answer, so only these two compete on a slow link.
+  pagefind: { small: ['slow-search'], large: ['slow-search'] },
+  debounced: { small: ['slow-search', 'slow-click'], large: ['slow-search'] },
   sqlite: { small: ['post'], large: [] },
   // It loads no archive, so its figures stand for every size.
   floor: { small: ['load', 'scroll', ...LARGE_SEARCH], large: LARGE_SEARCH },

@@ -5,8 +5,9 @@ import { basename, join } from 'node:path';
 import { scaledItems, writeFeed } from './feed.ts';
 import { findWrk } from './http/wrk.ts';
 import { idlewireBinary, type Options } from './options.ts';
-import { makeOracles } from './oracle.ts';
+import { makeOracles, oracleFor } from './oracle.ts';
 import { buildPeers, installSqlite } from './peers/build.ts';
+import { writePagefind } from './peers/pagefind-index.ts';
 import type { Part } from './plan.ts';
 import { launch } from './probe/visit.ts';
 import type { Outcome, Results } from './results.ts';
@@ -23,7 +24,7 @@ function describe({ feeds, queries, coldQuery, throttle }: Options, chromium: st
   return `${machine}, Node ${process.versions.node}${browser}. Stories: ${stories}. Queries: ${typed}.`;
 }
 
-async function startContenders({ cells, feeds }: Options) {
+async function startContenders({ cells, feeds, baseline }: Options) {
   const folder = mkdtempSync(join(tmpdir(), 'idlewire-bench-'));
   process.on('exit', () => {
     stopServers();
@@ -34,14 +35,17 @@ async function startContenders({ cells, feeds }: Options) {
     const items = scaledItems(feeds, size);
     const feed = join(folder, `feed-${size}.json`);
     writeFeed(feed, items);
-    return { size, feed, oracles: makeOracles(items) };
+    return { size, items, feed, oracles: makeOracles(items) };
   });
+  for (const { size, items } of groups) {
+    if (cells.some((cell) => cell.contender === 'pagefind' && cell.size === size)) await writePagefind(items, folder);
+  }
   return Promise.all(groups.map(({ size, feed, oracles }) => Promise.all(cells
     .filter((cell) => cell.size === size)
     .map(async (cell) => ({
       ...cell,
-      oracle: cell.contender === 'idlewire' ? oracles.idlewire : oracles.peers,
-      server: await startServer(cell, feed, folder),
+      oracle: oracleFor(cell.contender, oracles),
+      server: await startServer(cell, feed, folder, baseline),
     })))));
 }
 

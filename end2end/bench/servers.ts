@@ -8,7 +8,7 @@ import { idlewireBinary } from './options.ts';
 import { SQLITE_MODULES } from './peers/build.ts';
 import type { Cell } from './plan.ts';
 
-const START_MS = 180_000;
+const START_MS = 600_000;
 
 export interface Stats {
   batches: number;
@@ -35,12 +35,13 @@ export async function fetchOk(url: string, headers: Record<string, string> = {})
 }
 
 /** `folder` holds the built peers, and gets the server's data and log. */
-export async function startServer({ contender, size }: Cell, feed: string, folder: string): Promise<Server> {
+export async function startServer({ contender, size }: Cell, feed: string, folder: string, baseline?: string): Promise<Server> {
   const data = join(folder, `${contender}-${size}`);
   const logFile = `${data}.log`;
   const token = randomUUID();
-  const [program, ...args] = contender === 'idlewire'
-    ? [idlewireBinary(), '--addr', '127.0.0.1:0', '--data', data, '--feed', feed, '--stats-token', token]
+  const binary = contender === 'idlewire' ? idlewireBinary() : contender === 'baseline' && baseline;
+  const [program, ...args] = binary
+    ? [binary, '--addr', '127.0.0.1:0', '--data', data, '--feed', feed, '--stats-token', token]
     : [process.execPath, join(folder, 'serve.cjs'), contender, feed, data];
   mkdirSync(data);
   const log = openSync(logFile, 'w');

@@ -1,6 +1,7 @@
 // The steps of a run. Each is one visit or one burst of requests, and yields the outcomes of its parts.
 import type { Browser } from '@playwright/test';
 import { get, post } from './http/wrk.ts';
+import { type Link, openLink } from './link.ts';
 import type { Options } from './options.ts';
 import type { Oracle } from './oracle.ts';
 import type { Cell, Part } from './plan.ts';
@@ -8,6 +9,7 @@ import { load, startTrace } from './probe/load.ts';
 import { memory } from './probe/memory.ts';
 import { scroll } from './probe/scroll.ts';
 import { cold, skipCold, warm } from './probe/search.ts';
+import { slowClick, slowLoad, slowSearch } from './probe/slow-link.ts';
 import { HYDRATED, openTab, type Tab } from './probe/visit.ts';
 import type { Outcome } from './results.ts';
 import type { Server } from './servers.ts';
@@ -15,7 +17,7 @@ import type { Server } from './servers.ts';
 export interface Turn extends Cell {
   run: number;
   server: Server;
-  oracle: Oracle;
+  oracle: Oracle | null;
   options: Options;
   browser: Browser;
   record(part: Part, outcome: Outcome): void;
@@ -43,8 +45,7 @@ const read = (turn: Turn) => inTab(turn, async (tab) => {
 });
 
 const search = (turn: Turn) => inTab(turn, async (tab) => {
-  const { contender, parts, server, options, record } = turn;
-  const oracle = contender === 'floor' ? null : turn.oracle;
+  const { parts, server, oracle, options, record } = turn;
   if (parts.includes('cold')) await tab.throttle(options.throttle);
   await tab.go(server.url);
   await tab.call('focusAfter', HYDRATED);
@@ -54,9 +55,30 @@ const search = (turn: Turn) => inTab(turn, async (tab) => {
   if (parts.includes('memory')) record('memory', await memory(tab));
 });
 
+async function onSlowLink(turn: Turn, visit: (tab: Tab, link: Link) => Promise<void>): Promise<void> {
+  const link = await openLink(turn.server.url);
+  await inTab(turn, async (tab) => {
+    await tab.throttle(turn.options.throttle);
+    await tab.go(link.url);
+    await visit(tab, link);
+  }).finally(link.close);
+}
+
+const readSlowly = (turn: Turn) => onSlowLink(turn, async (tab) => {
+  if (turn.parts.includes('slow-load')) turn.record('slow-load', await slowLoad(tab));
+  if (turn.parts.includes('slow-click')) turn.record('slow-click', await slowClick(tab));
+});
+
+const searchSlowly = (turn: Turn) => onSlowLink(turn, async (tab, link) => {
+  const barePath = turn.contender === 'idlewire' ? '/api/search?q=' : undefined;
+  turn.record('slow-search', await slowSearch(tab, link, turn.options.coldQuery, turn.oracle, barePath));
+});
+
 export const STEPS: { parts: Part[]; take(turn: Turn): Promise<void> }[] = [
   { parts: ['load', 'scroll'], take: read },
   { parts: ['cold', 'warm', 'memory'], take: search },
+  { parts: ['slow-load', 'slow-click'], take: readSlowly },
+  { parts: ['slow-search'], take: searchSlowly },
   {
     parts: ['get'],
     take: async ({ contender, run, server, record }) => record('get', await get(server, run === 1, contender === 'idlewire')),

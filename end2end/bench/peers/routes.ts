@@ -47,7 +47,7 @@ export function routes(rows: Row[], site: Site, store: Store): RequestListener {
     if (request.method === 'POST' && path === '/i') return receive(request, response);
     if (path === '/healthz') return response.end('ok');
     if (path === '/api/stats') return response.setHeader('content-type', 'application/json').end(JSON.stringify(stats()));
-    const found = path.startsWith('/a/') ? article(decodeURIComponent(path.slice(3))) : site.get(path);
+    const found = path.startsWith('/a/') ? article(decodeURIComponent(path.slice(3))) : site.get(new URL(request.url!, 'http://peer'));
     if (!found) return response.writeHead(404).end();
     const brotli = /\bbr\b/.test(request.headers['accept-encoding'] ?? '');
     const body = brotli ? await found.brotli() : found.body;

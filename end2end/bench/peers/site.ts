@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants } from 'node:zlib';
-import { card, escape, headline, type Row } from './client/card.ts';
+import { blocks, card, escape, headline, type Row } from './client/card.ts';
 import { render as reactFront } from './client/react-server.tsx';
+import { type Answer, matches, SHOWN, toEntry, toWords } from './client/search.ts';
 
 const FRONT = 500;
 const PAGE = 2000;
@@ -12,7 +13,7 @@ const HTML = 'text/html; charset=utf-8';
 const CACHED = 'public, max-age=300';
 
 /** An answer whose brotli form is made when it is first asked for, and kept. */
-function resource(text: string, type: string, cache: string, quality: number) {
+function resource(text: string | Buffer, type: string, cache: string, quality: number) {
   const body = Buffer.from(text);
   // A 1 MiB window, so that the repeats in a scaled feed do not compress away.
   const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_LGWIN]: 20 };
@@ -26,8 +27,9 @@ const shell = (title: string, head: string, body: string) =>
 
 const plainFront = (rows: Row[]) =>
   `<header><h1>Idlewire</h1><input type="search" aria-label="Search">` +
-  `<div class="grid" data-results data-query="" data-total="0" aria-busy="false"></div></header>` +
-  `<main><section class="hero">${headline(rows[0])}</section><div class="grid">${rows.map(card).join('')}</div></main>`;
+  `<div data-results data-query="" data-total="0" aria-busy="false"></div></header>` +
+  `<main><section class="hero">${headline(rows[0])}</section>` +
+  `${blocks(rows).map((block) => `<div class="block">${block.map(card).join('')}</div>`).join('')}</main>`;
 
 /** `built` is the folder that `buildPeers` wrote. */
 export async function makeSite(page: string, rows: Row[], built: string) {
@@ -38,8 +40,9 @@ export async function makeSite(page: string, rows: Row[], built: string) {
     ['/style.css', file('style.css', 'text/css')],
     ['/app.js', file(`${page}.js`, 'text/javascript')],
   ]);
+  if (page === 'worker') assets.set('/search-worker.js', file('search-worker.js', 'text/javascript'));
   if (page === 'naive') assets.set('/archive.json', json(rows));
-  else for (let n = 0; n < pages; n++) assets.set(`/archive/${n}.json`, json(rows.slice(n * PAGE, (n + 1) * PAGE)));
+  else if (page !== 'pagefind' && page !== 'debounced') for (let n = 0; n < pages; n++) assets.set(`/archive/${n}.json`, json(rows.slice(n * PAGE, (n + 1) * PAGE)));
 
   // React renders and compresses on each request; the others do both once.
   const render = page === 'react' ? reactFront : plainFront;
@@ -50,8 +53,25 @@ export async function makeSite(page: string, rows: Row[], built: string) {
   if (page !== 'react') assets.set('/', front(11));
   await Promise.all([...assets.values()].map((asset) => asset.brotli()));
 
+  const entries = page === 'debounced' ? rows.map(toEntry) : [];
+  function search(query: string) {
+    const words = toWords(query);
+    const hits = entries.filter((entry) => matches(entry, words));
+    const answer: Answer = { query, total: hits.length, rows: hits.slice(0, SHOWN).map(({ row }) => row) };
+    return resource(JSON.stringify(answer), 'application/json', 'no-store', 4);
+  }
+
+  function pagefind(name: string) {
+    const type = name.endsWith('.js') ? 'text/javascript' : 'application/octet-stream';
+    return resource(readFileSync(join(built, `pagefind-${rows.length}`, name)), type, CACHED, 5);
+  }
+
   return {
-    get: (path: string) => assets.get(path) ?? (path === '/' ? front(4) : undefined),
+    get({ pathname, searchParams }: URL) {
+      if (pathname === '/search') return search(searchParams.get('q') ?? '');
+      if (pathname.startsWith('/pagefind/')) return pagefind(pathname.slice('/pagefind/'.length));
+      return assets.get(pathname) ?? (pathname === '/' ? front(4) : undefined);
+    },
     article: (row: Row) => resource(shell(row[1], '', `<main class="hero">${headline(row)}</main>`), HTML, CACHED, 4),
   };
 }

@@ -38,6 +38,7 @@ export async function load(tab: Tab): Promise<Outcome> {
     hydratedMs,
     blockingMs: sum(tasks.map((ms) => Math.max(0, ms - LONG_TASK_MS))),
     longestTaskMs: max(tasks),
+    firstCodeKB: (await tab.call('codeBytesBefore', hydratedMs)) / 1000,
     codeKB: (await tab.bytes((type) => /javascript|wasm/.test(type))) / 1000,
     htmlKB: (await tab.bytes((_, request) => request.isNavigationRequest())) / 1000,
   };

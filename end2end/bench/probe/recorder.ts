@@ -32,7 +32,7 @@ function watch(type: string, record: (entry: PerformanceEntry) => void, options 
   observer.observe({ type, buffered: true, ...options });
   drains.push(() => observer.takeRecords().forEach(record));
 }
-watch('mark', (e) => (log.marks[e.name] ??= e.startTime));
+for (const type of ['mark', 'paint']) watch(type, (e) => (log.marks[e.name] ??= e.startTime));
 watch('event', (e) => log.events.push({ at: e.startTime, ms: e.duration }), { durationThreshold: 16 });
 
 const UntimedObserver = IntersectionObserver;
@@ -49,13 +49,17 @@ window.IntersectionObserver = class extends UntimedObserver {
   }
 };
 
-/** What the list answers, if that is final: not busy, and with its first 50 cards in place. */
+const results = () => [...document.querySelectorAll('[data-results] [data-article-id]')];
+
+/** What the list answers, if that is final: not busy, and with enough cards to fill the viewport. */
 function finalAnswer(): Answer | null {
   const list = document.querySelector<HTMLElement>('[data-results]');
   if (list?.ariaBusy === 'true') return null;
   const query = list?.dataset.query ?? '';
   const total = Number(list?.dataset.total);
-  const filled = !query.trim() || list!.querySelectorAll('[data-article-id]').length >= Math.min(50, total);
+  const rows = results();
+  // Asking for the box of a row far below would lay it out.
+  const filled = !query.trim() || rows.length >= total || rows.some((row) => row.getBoundingClientRect().bottom >= innerHeight);
   return filled ? { query, total } : null;
 }
 
@@ -99,7 +103,21 @@ const recorder = {
     const last = log.frames.at(-1);
     return log.keys.length >= keys && last?.query === query && last.at > log.keys.at(-1)!.at;
   }),
-  results: () => Array.from(document.querySelectorAll('[data-results] [data-article-id]'), (card) => card.textContent),
+  /** Waits until there are `count` of them, for at most 2 s. */
+  async results(count: number) {
+    for (const end = performance.now() + 2000; results().length < count && performance.now() < end; ) {
+      await new Promise(requestAnimationFrame);
+    }
+    return results().map((card) => card.textContent);
+  },
+  codeBytesBefore: (time: number) => (performance.getEntriesByType('resource') as PerformanceResourceTiming[])
+    .filter(({ name, startTime }) => /\.(js|wasm)$/.test(name) && startTime < time)
+    .reduce((bytes, { encodedBodySize }) => bytes + encodedBodySize, 0),
+  async timeRequest(url: string) {
+    const start = performance.now();
+    await (await fetch(url)).arrayBuffer();
+    return performance.now() - start;
+  },
   /** Notes which cards come half into view, to hold the page's own count against. Returns how many it watches. */
   watchCards() {
     const observer = new UntimedObserver((entries) => {

@@ -13,7 +13,7 @@ const PRESENT_MS = 100;
 const letters = (text: string) => text.replace(/[\s\p{C}]/gu, '');
 
 /** For each key: its wait, its paint (16 stands for "16 or less"), and the first frame final for it or a later key. */
-function keyFigures({ keys, events, frames }: Log, texts: string[]) {
+export function keyFigures({ keys, events, frames }: Log, texts: string[]) {
   return keys.map(({ at, delay }, n) => {
     const final = frames.find((frame) =>
       keys.some((key, k) => k >= n && key.at + key.delay < frame.at && texts[k] === frame.query))!;
@@ -22,18 +22,18 @@ function keyFigures({ keys, events, frames }: Log, texts: string[]) {
   });
 }
 
-/** Checks every total that a frame showed as final. The floor, which finds nothing, has no oracle. */
-function wrongTotals(frames: Log['frames'], oracle: Oracle | null) {
+/** Checks every total that a frame showed as final. */
+export function wrongTotals(frames: Log['frames'], oracle: Oracle | null) {
   if (!oracle) return [];
   const wrong = frames.filter(({ query, total }) => query.trim() && total !== oracle(query).total);
   return [...new Set(wrong.map(({ query, total }) => `found ${total} for "${query}", not ${oracle(query).total}`))];
 }
 
 /** Checks which stories the list shows, and their order. Titles are compared, since each contender has its own ids. */
-async function wrongStories(tab: Tab, query: string, oracle: Oracle | null) {
+export async function wrongStories(tab: Tab, query: string, oracle: Oracle | null) {
   if (!oracle) return [];
-  const cards = await tab.call('results');
   const { titles, total } = oracle(query);
+  const cards = await tab.call('results', titles.length);
   const wrong = titles.findIndex((title, n) => !letters(cards[n] ?? '').includes(letters(title)));
   if (wrong >= 0) return [`result ${wrong + 1} for "${query}" is not "${titles[wrong]}"`];
   return cards.length > total ? [`showed ${cards.length} stories for "${query}", which matches ${total}`] : [];

@@ -8,6 +8,7 @@ import { sum } from '../statistics.ts';
 import { CLEAR, type Key, press } from './input.ts';
 import type { Recorder } from './recorder.ts';
 
+export const WATCHING = 'idlewire:watching';
 export const HYDRATED = 'idlewire:hydrated';
 export const READY = 'idlewire:index-ready';
 const TIMEOUT_MS = 120_000;

@@ -40,7 +40,7 @@ function compareAt(target: Target, size: number, ofPart: Sample[]): Row {
     .flatMap((contender) => summarise(samples, contender, target.figure) ?? []);
   const idlewire = all.find(({ contender }) => contender === 'idlewire');
   const peer = all
-    .filter(({ contender }) => target.against?.includes(contender) ?? contender !== 'idlewire')
+    .filter(({ contender }) => target.against?.includes(contender) ?? (contender !== 'idlewire' && contender !== 'baseline'))
     .toSorted((a, b) => (target.moreIsBetter ? b.median - a.median : a.median - b.median))
     .at(0);
   const floor = target.floor === 'page'
@@ -49,7 +49,8 @@ function compareAt(target: Target, size: number, ofPart: Sample[]): Row {
   const row = { target, size, all, idlewire, peer, floor };
   if (!idlewire || !peer) return row;
 
-  const [over, under] = target.moreIsBetter ? [idlewire.median, peer.median] : [peer.median, idlewire.median];
+  const [ours, theirs] = [idlewire, peer].map(({ median }) => Math.max(0, median - (target.aboveFloor ? floor?.median ?? 0 : 0)));
+  const [over, under] = target.moreIsBetter ? [ours, theirs] : [theirs, ours];
   const ratio = over === under ? 1 : over / under;
   const faulty = samples.some(({ contender, problems }) =>
     problems.length && (contender === 'idlewire' || contender === peer.contender));

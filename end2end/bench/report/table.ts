@@ -25,7 +25,7 @@ function ratios(rows: Row[]) {
       peer ? `${peer.contender}: ${withSpread(peer)}` : '',
       median(floor),
       ratio === undefined ? '' : ratioText(ratio),
-      target.ratio ? `${target.ratio}× ${target.against?.join(', ') ?? 'the best'}` : '',
+      target.ratio ? `${target.ratio}× ${target.against?.join(', ') ?? 'the best'}${target.aboveFloor ? ', above the floor' : ''}` : '',
       verdict ? VERDICTS[verdict] : '',
     ];
   }));

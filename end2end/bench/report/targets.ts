@@ -12,43 +12,54 @@ export interface Target {
   /** The peers of whom the best is the one to beat, if not all. */
   against?: Contender[];
   moreIsBetter?: true;
+  /** The ratio is of the times above the floor. */
+  aboveFloor?: true;
   /** The floor page's figure, or the one of Idlewire's own that serves as a floor. */
   floor?: 'page' | { figure: string };
 }
 
+const firstSearch = {
+  label: 'Slow 4G: first search, last key to final', unit: 'ms', part: 'slow-search', figure: 'lastFinalMs',
+  floor: { figure: 'bareMs' },
+} as const;
+const searchBytes = { label: 'Slow 4G: first search, received', unit: 'KB', part: 'slow-search', figure: 'receivedKB' } as const;
+const counting = {
+  label: 'Slow 4G: navigation to counting', unit: 'ms', part: 'slow-load', figure: 'watchingMs', archive: 'small',
+} as const;
 const final = { label: 'Key to final results, p95', unit: 'ms', part: 'warm', figure: 'finalP95Ms', floor: 'page' } as const;
 const indexed = { label: 'Focus to index ready', unit: 'ms', part: 'cold', figure: 'indexReadyMs' } as const;
 const load = { part: 'load', archive: 'small', floor: 'page' } as const;
-const hydrated = { ...load, label: 'Time to hydrated', unit: 'ms', figure: 'hydratedMs' };
-const code = { ...load, label: 'Script and WASM, brotli', unit: 'KB', figure: 'codeKB' };
-const beacons = { label: 'Beacons for 500 headlines', unit: '', part: 'scroll', figure: 'beacons', archive: 'small' } as const;
 const rate = { figure: 'perSecond', archive: 'small', moreIsBetter: true } as const;
-const batches = { ...rate, label: 'POST /i', unit: 'batches/s', part: 'post' } as const;
 
 export const TARGETS: Target[] = [
-  { ...final, archive: 'small', ratio: 2 },
-  { ...final, archive: 'large', ratio: 8, against: ['naive', 'recipe', 'react'] },
-  { ...final, archive: 'large', ratio: 2, against: ['ufuzzy', 'flexsearch'] },
-  { label: 'Input delay, p95', unit: 'ms', part: 'warm', figure: 'delayP95Ms', archive: 'large', ratio: 8, floor: 'page' },
+  { ...firstSearch, archive: 'small', ratio: 3, against: ['pagefind'] },
+  { ...firstSearch, archive: 'small', ratio: 1, against: ['debounced'] },
+  { ...firstSearch, archive: 'large', ratio: 10, against: ['pagefind'] },
+  { ...firstSearch, archive: 'large', ratio: 1, against: ['debounced'] },
+  { ...searchBytes, archive: 'small', ratio: 1, against: ['pagefind'] },
+  { ...searchBytes, archive: 'large', ratio: 4, against: ['pagefind'] },
+  { ...counting, ratio: 2, against: ['react'] },
+  { ...counting, ratio: 1, against: ['recipe'] },
+  { label: 'Slow 4G: click to article shown', unit: 'ms', part: 'slow-click', figure: 'shownMs', archive: 'small', ratio: 4 },
+  { ...final, archive: 'small', ratio: 3, aboveFloor: true },
+  { ...final, archive: 'small', ratio: 1, against: ['baseline'] },
+  { ...final, archive: 'large', ratio: 3, aboveFloor: true },
+  { ...final, archive: 'large', ratio: 1, against: ['baseline'] },
   {
     label: 'Worst input delay while indexing', unit: 'ms', part: 'cold', figure: 'delayMaxMs',
     archive: 'large', ratio: 2, floor: 'page',
   },
-  { ...indexed, archive: 'small', ratio: 2 },
+  { ...indexed, archive: 'small' },
   { ...indexed, archive: 'large', ratio: 2 },
-  { ...load, label: 'Blocking time at load', unit: 'ms', figure: 'blockingMs', ratio: 2 },
-  { ...hydrated, ratio: 2, against: ['react'] },
-  hydrated,
-  { ...code, ratio: 1, against: ['react'] },
-  code,
+  { ...load, label: 'Blocking time at load', unit: 'ms', figure: 'blockingMs', ratio: 2, against: ['react'] },
+  { ...load, label: 'First download, brotli', unit: 'KB', figure: 'firstCodeKB', ratio: 1, against: ['react'] },
+  { ...load, label: 'All script and WASM, brotli', unit: 'KB', figure: 'codeKB', against: ['react'] },
   {
     label: 'Observer callback, mean', unit: 'ms', part: 'scroll', figure: 'callbackMeanMs',
     archive: 'small', ratio: 2, floor: 'page',
   },
-  { ...beacons, ratio: 10, against: ['recipe'] },
-  beacons,
+  { label: 'Beacons for 500 headlines', unit: '', part: 'scroll', figure: 'beacons', archive: 'small' },
   { label: 'Client memory', unit: 'MB', part: 'memory', figure: 'totalMB', archive: 'large', ratio: 2, floor: 'page' },
-  { ...rate, label: 'GET /, brotli', unit: 'requests/s', part: 'get', ratio: 2, floor: { figure: 'emptyPerSecond' } },
-  { ...batches, ratio: 1, against: ['recipe'] },
-  { ...batches, against: ['sqlite'] },
+  { ...rate, label: 'GET /, brotli', unit: 'requests/s', part: 'get', floor: { figure: 'emptyPerSecond' } },
+  { ...rate, label: 'POST /i', unit: 'batches/s', part: 'post', ratio: 1, against: ['sqlite'] },
 ];

@@ -1,5 +1,12 @@
 export type Row = [id: string, title: string, summary: string];
 
+/** The results that fill the viewport. Every page may show these first. */
+export const IN_VIEW = 7;
+
+/** The front page's cards in groups, which the browser lays out only near the viewport. */
+export const blocks = (rows: Row[]): Row[][] =>
+  Array.from({ length: Math.ceil(rows.length / 16) }, (_, n) => rows.slice(16 * n, 16 * (n + 1)));
+
 export const escape = (text: string) => text.replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`);
 export const href = (id: string) => `/a/${encodeURIComponent(id)}`;
 export const headline = ([id, title, summary]: Row) =>

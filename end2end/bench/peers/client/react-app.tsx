@@ -1,7 +1,7 @@
 // The React peer. The archive is loaded when the box is first focused.
 import type { listen as quicklink } from 'quicklink';
 import { memo, startTransition, useDeferredValue, useEffect, useMemo, useRef, useState } from 'react';
-import { cardId, href, type Row } from './card.ts';
+import { blocks, cardId, href, IN_VIEW, type Row } from './card.ts';
 import { archivePages, type Entry, matches, SHOWN, toEntry, toWords } from './search.ts';
 
 const Headline = ({ row: [id, title, summary] }: { row: Row }) => (
@@ -39,8 +39,14 @@ function pageFilter(query: string) {
   };
 }
 
-const Cards = memo(({ hits }: { hits: Entry[] }) =>
-  hits.slice(0, SHOWN).map(({ row }) => <Card key={row[0]} row={row} />));
+const Cards = memo(({ hits }: { hits: Entry[] }) => {
+  const [filled, setFilled] = useState<Entry[]>();
+  useEffect(() => {
+    const rest = requestIdleCallback(() => startTransition(() => setFilled(hits)));
+    return () => cancelIdleCallback(rest);
+  }, [hits]);
+  return hits.slice(0, filled === hits ? SHOWN : IN_VIEW).map(({ row }) => <Card key={row[0]} row={row} />);
+});
 
 function Search() {
   const [text, setText] = useState('');
@@ -52,7 +58,7 @@ function Search() {
   return (
     <>
       <input type="search" aria-label="Search" value={text} onFocus={load} onChange={(e) => setText(e.target.value)} />
-      <div className="grid" data-results="" data-query={query} data-total={hits.length} aria-busy={busy}>
+      <div data-results="" data-query={query} data-total={hits.length} aria-busy={busy}>
         <Cards hits={hits} />
       </div>
     </>
@@ -92,7 +98,9 @@ export function App({ rows, listen }: { rows: Row[]; listen?: typeof quicklink }
       <header><h1>Idlewire</h1><Search /></header>
       <main ref={main}>
         <section className="hero"><Headline row={rows[0]} /></section>
-        <div className="grid">{rows.map((row) => <Card key={row[0]} row={row} />)}</div>
+        {blocks(rows).map((block) => (
+          <div className="block" key={block[0][0]}>{block.map((row) => <Card key={row[0]} row={row} />)}</div>
+        ))}
       </main>
     </>
   );

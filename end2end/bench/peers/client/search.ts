@@ -8,6 +8,12 @@ export interface Entry {
   text: string;
 }
 
+export interface Answer {
+  query: string;
+  total: number;
+  rows: Row[];
+}
+
 export function fold(text: string) {
   const plain = /[\u0080-\uffff]/.test(text) ? text.normalize('NFD').replace(/\p{Mn}/gu, '') : text;
   return plain.toLowerCase().replace(/["‘’‚‛“”„‟«»‹›]/g, "'");
@@ -23,8 +29,7 @@ export function matches(entry: Entry, words: string[]) {
 }
 
 /** The archive's pages in order, each small enough to parse in a short task; four are fetched ahead. */
-export async function* archivePages(): AsyncGenerator<Row[]> {
-  const count = Number(document.body.dataset.pages);
+export async function* archivePages(count = Number(document.body.dataset.pages)): AsyncGenerator<Row[]> {
   const get = (n: number) => (n < count ? fetch(`/archive/${n}.json`, { priority: 'low' }) : undefined);
   const ahead = [0, 1, 2, 3].map(get);
   for (let n = 0; n < count; n++) {

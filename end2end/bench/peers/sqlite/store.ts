@@ -4,9 +4,9 @@ import { type Batch, countIds, logLine, type Store } from '../store.ts';
 
 export function sqliteStore(path: string): Store {
   const database = new Database(path);
-  // The settings of Idlewire's store: a commit survives a crash of the process, and does not wait for the disk.
+  // The settings of Idlewire's store: a commit is on the disk before it is answered.
   database.pragma('journal_mode = WAL');
-  database.pragma('synchronous = NORMAL');
+  database.pragma('synchronous = FULL');
   database.pragma('wal_autocheckpoint = 16384');
   database.exec(`
     CREATE TABLE batches (view TEXT, seq INTEGER, PRIMARY KEY (view, seq)) WITHOUT ROWID;

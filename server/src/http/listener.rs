@@ -34,7 +34,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<
     let most_connections = files.saturating_sub(SPARE_FILES).clamp(1, MAX_CONNECTIONS) as usize;
     let routes = TowerToHyperService::new(router.with_state(()));
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEAD_DEADLINE).max_buf_size(MAX_HEAD_BYTES);
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_DEADLINE).max_header_size(MAX_HEAD_BYTES);
 
     let connections = GracefulShutdown::new();
     let mut stop = pin!(stop);

@@ -77,3 +77,15 @@ async fn memory_stays_flat_under_aborted_requests() {
     println!("{warm} KiB, then {after} KiB");
     assert!(after < warm + 16 * 1024, "{warm} KiB grew to {after} KiB");
 }
+
+#[test]
+fn a_head_is_refused_once_it_passes_64_kib() {
+    let data = TempDir::new().unwrap();
+    let server = Server::start(data.path());
+    let status = |length: usize| {
+        let start = "GET /healthz HTTP/1.1\r\nConnection: close\r\nPadding: ";
+        let head = format!("{start}{}\r\n\r\n", "x".repeat(length - start.len() - 4));
+        http::answer(http::begin(server.address, &head).unwrap()).unwrap().status
+    };
+    assert_eq!([status(64 * 1024), status(64 * 1024 + 1)], [200, 431]);
+}

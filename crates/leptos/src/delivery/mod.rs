@@ -127,6 +127,5 @@ pub(crate) fn to_json(receipt: &Receipt, payload: &impl Serialize) -> String {
     }
     // Printing serde's error would put all of its messages into the first download.
     serde_json::to_string(&Envelope { view: &receipt.view, seq: receipt.seq, payload })
-        .ok()
-        .expect("a payload must be a struct, or a map with strings for keys")
+        .unwrap_or_else(|_| panic!("a payload must be a struct, or a map with strings for keys"))
 }

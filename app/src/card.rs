@@ -8,7 +8,10 @@ use leptos::either::Either;
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::place::Place;
+
 pub const ID_ATTRIBUTE: &str = "data-article-id";
+pub const PLACE_ATTRIBUTE: &str = "data-place";
 
 #[derive(Clone, Debug)]
 pub struct Picture {
@@ -20,6 +23,7 @@ pub struct Picture {
 #[component]
 pub fn Card(
     story: Arc<Story>,
+    #[prop(optional)] place: Option<Place>,
     #[prop(optional_no_strip)] picture: Option<Picture>,
     /// Its words are marked.
     #[prop(optional)]
@@ -35,7 +39,7 @@ pub fn Card(
     });
     let separator = if section.is_empty() || date.is_empty() { "" } else { " · " };
     view! {
-        <article node_ref=element class="card" dir="auto" data-article-id=id lang=(!language.is_empty()).then_some(language)>
+        <article node_ref=element class="card" dir="auto" data-article-id=id data-place=place.map(|place| place.to_string()) lang=(!language.is_empty()).then_some(language)>
             <a href=href>{picture} <h3>{marked(title, &query)}</h3></a>
             <p>{marked(summary, &query)}</p>
             // The date is isolated, or a right-to-left card would put the day after the year.

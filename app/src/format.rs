@@ -1,7 +1,7 @@
 //! Numbers as people read them.
 
 /// `1234567` as `1,234,567`.
-pub fn grouped(number: usize) -> String {
+pub fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
     let mut text = String::new();
     for (place, digit) in digits.bytes().enumerate() {
@@ -14,8 +14,9 @@ pub fn grouped(number: usize) -> String {
 }
 
 /// `2 stories`.
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    [&*grouped(count), " ", if count == 1 { one } else { many }].concat()
+pub fn counted(count: impl ToString, one: &str, many: &str) -> String {
+    let count = grouped(count);
+    [&*count, " ", if count == "1" { one } else { many }].concat()
 }
 
 #[test]

@@ -16,11 +16,14 @@ pub mod format;
 pub mod inspector;
 pub mod mode;
 pub mod model;
+pub mod overlay;
 #[cfg(feature = "ssr")]
 pub mod pages;
+pub mod place;
 #[cfg(feature = "ssr")]
 mod routes;
 pub mod search;
 pub mod settings;
 #[cfg(feature = "ssr")]
 pub mod shell;
+pub mod stats;

@@ -7,7 +7,9 @@ use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::path;
 
 use crate::model::ModelPage;
+use crate::overlay::OverlayPage;
 use crate::pages::{ArticlePage, FrontPage, Notice, NoticePage};
+use crate::stats::StatsPage;
 
 #[component]
 pub fn App() -> impl IntoView {
@@ -17,12 +19,20 @@ pub fn App() -> impl IntoView {
         None => Either::Right(view! {
             <Router>
                 <FlatRoutes fallback=|| view! { <NoticePage notice=Notice::not_found() /> }>
-                    <Route path=path!("/") view=FrontPage />
+                    <Route path=path!("/") view=front_page />
                     <Route path=path!("/a/:id") view=ArticlePage />
                     <Route path=path!("/model") view=ModelPage />
+                    <Route path=path!("/stats") view=StatsPage />
                 </FlatRoutes>
             </Router>
         }),
     };
     view! { <Html {..} lang="en" /> {page} }
+}
+
+fn front_page() -> impl IntoView {
+    match use_context() {
+        Some(data) => Either::Left(view! { <OverlayPage data /> }),
+        None => Either::Right(FrontPage()),
+    }
 }

@@ -28,6 +28,8 @@ pub struct PageSettings {
     pub has_bar: bool,
     /// The story, on an article's page.
     pub article: Option<String>,
+    /// That page was made in answer to a prefetch.
+    pub is_prefetched: bool,
 }
 
 /// They travel in an attribute of the root. As an island's props they would bring a JSON parser, of 16 KB, into the
@@ -39,6 +41,7 @@ impl PageSettings {
             ("save-data", &mut self.save_data),
             ("eager-archive", &mut self.eager_archive),
             ("bar", &mut self.has_bar),
+            ("prefetched", &mut self.is_prefetched),
         ]
         .into_iter()
     }

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use leptos_meta::MetaTags;
 
 use crate::card::ID_ATTRIBUTE;
+use crate::overlay::OverlayData;
 use crate::routes::App;
 
 /// Where the site's files are served.
@@ -38,7 +39,9 @@ impl Assets {
 pub fn shell() -> AnyView {
     let assets: Assets = expect_context();
     let split_script = assets.split_manifest.is_some().then(|| assets.url(SPLIT_SCRIPT));
-    let impressions = EarlyImpressions { attribute: ID_ATTRIBUTE, ..EarlyImpressions::default() };
+    let impressions =
+        EarlyImpressions { attribute: ID_ATTRIBUTE, clicks: true, ..EarlyImpressions::default() };
+    let impressions = use_context::<OverlayData>().is_none().then_some(impressions);
     view! {
         <!DOCTYPE html>
         <html>
@@ -53,7 +56,7 @@ pub fn shell() -> AnyView {
                     module=assets.url("pkg/idlewire.js")
                     wasm=assets.url("pkg/idlewire.wasm")
                     split_manifest=assets.split_manifest.clone()
-                    impressions=Some(impressions)
+                    impressions
                 />
                 {split_script.map(|href| view! { <link rel="modulepreload" href=href /> })}
                 {assets.options.map(|options| view! { <AutoReload options /> })}

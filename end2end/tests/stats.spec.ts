@@ -3,7 +3,7 @@ import type { Locator, Page } from '@playwright/test';
 import { expect, expectAccessible, test } from './fixtures.ts';
 import { type Server, TOKEN } from './support/server.ts';
 
-type Posted = Partial<Record<'ids' | 'viewable' | 'reads', string[]>> & Record<string, unknown>;
+type Posted = Partial<Record<'ids' | 'viewable' | 'clicks' | 'reads', string[]>> & Record<string, unknown>;
 
 const times = (count: number, id: string): string[] => Array<string>(count).fill(id);
 const headlines = (page: Page): Locator => page.locator('[data-story] th');
@@ -12,8 +12,9 @@ const nextRefresh = (page: Page): Promise<unknown> => page.waitForEvent('request
 
 /** An id counts once in a batch, so its repeats go first, in batches of their own. */
 async function post(server: Server, batch: Posted): Promise<void> {
-  const [ids, viewable, reads] = [batch.ids, batch.viewable, batch.reads].map((list = []) => list.filter((id, n) => list.indexOf(id) < n));
-  if (ids.length + viewable.length + reads.length > 0) await post(server, { ids, viewable, reads });
+  const lists = [batch.ids, batch.viewable, batch.clicks, batch.reads].map((list = []) => list.filter((id, n) => list.indexOf(id) < n));
+  const [ids, viewable, clicks, reads] = lists;
+  if (lists.flat().length > 0) await post(server, { ids, viewable, clicks, reads });
   const answer = await fetch(`${server.url}/i`, { method: 'POST', headers: { connection: 'close' }, body: JSON.stringify(batch) });
   expect(answer.status).toBe(204);
 }
@@ -48,6 +49,7 @@ test.describe('with a feed', () => {
     await post(server, {
       ids: [...times(200, popular), ...times(100, clicked), rare],
       viewable: times(150, popular),
+      clicks: [popular, ...times(10, clicked), rare],
       reads: [popular, ...times(10, clicked), rare],
     });
   });
@@ -88,7 +90,7 @@ test.describe('with a feed', () => {
 
   test('the order and the range are kept in the address and through a refresh', async ({ page, server }) => {
     await openLive(page);
-    await expect(page.locator(`[data-story="${popular}"] td`)).toHaveText([/^Peak of 200 at /, '200', '75.0%', '0', '1', '0.5%']);
+    await expect(page.locator(`[data-story="${popular}"] td`)).toHaveText([/^Peak of 200 at /, '200', '75.0%', '1', '1', '0.5%']);
     await expect(page.locator(`[data-story="${rare}"]`).getByRole('img', { name: 'small sample' })).toHaveCount(2);
     await page.getByRole('link', { name: 'Click-through' }).click();
     await expect(headlines(page)).toHaveText([CLICKED, POPULAR, RARE]);
@@ -106,10 +108,10 @@ test.describe('with a feed', () => {
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download as CSV').click()]);
     expect(download.suggestedFilename()).toBe('idlewire-figures.csv');
     expect(readFileSync(await download.path(), 'utf8').split('\n')).toEqual([
-      '\uFEFFid,title,impressions,viewable,prefetches,reads,viewable_share,click_through_rate',
-      `${popular},${POPULAR},200,150,0,1,0.7500,0.0050`,
-      `${clicked},"'=Café <b>prices</b>, ""at last""",100,0,0,10,0.0000,0.1000`,
-      `${rare},${RARE},1,0,0,1,0.0000,1.0000`,
+      '\uFEFFid,title,impressions,viewable,prefetches,reads,viewable_share,click_through_rate,clicks',
+      `${popular},${POPULAR},200,150,0,1,0.7500,0.0050,1`,
+      `${clicked},"'=Café <b>prices</b>, ""at last""",100,0,0,10,0.0000,0.1000,10`,
+      `${rare},${RARE},1,0,0,1,0.0000,1.0000,1`,
       '',
     ]);
   });

@@ -9,6 +9,7 @@ use chrono::SecondsFormat;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 use idlewire_feeds::Listing;
+use jiff::tz::TimeZone;
 
 use crate::editorial::{self, Decision, Decisions};
 use crate::log::Log;
@@ -78,6 +79,9 @@ pub struct ServeOptions {
     /// The share of page views that get naive mode, for /stats to compare with the rest
     #[arg(long, value_name = "PERCENT", env = "IDLEWIRE_NAIVE_SHARE", default_value = "0", value_parser = percent)]
     pub naive_share: f64,
+    /// The zone of the dateline and of the days in the figures, such as Australia/Sydney [default: this machine's]
+    #[arg(long, value_name = "NAME", env = "IDLEWIRE_TIME_ZONE", value_parser = time_zone)]
+    pub time_zone: Option<TimeZone>,
     /// Show the scheduling bar with your own feeds, as the sample edition does
     #[arg(long)]
     pub bar: bool,
@@ -138,6 +142,11 @@ impl Data {
 
 fn percent(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=100.0).contains(share)).ok_or("give a number from 0 to 100")
+}
+
+fn time_zone(name: &str) -> Result<TimeZone, &'static str> {
+    TimeZone::get(name)
+        .map_err(|_| "give a name from the time zone database, such as Australia/Sydney or UTC")
 }
 
 pub fn run() -> ExitCode {

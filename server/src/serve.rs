@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::routing::get;
+use jiff::tz::TimeZone;
 use tokio::net::TcpListener;
 
 use crate::cli::ServeOptions;
@@ -16,7 +17,9 @@ use crate::store::{DataFolder, Kind, Store, backup};
 use crate::{http, ingest, stats};
 
 pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
-    let ServeOptions { addr, sources, data, title, refresh, stats_token, naive_share, bar } = options;
+    let ServeOptions { addr, sources, data, title, refresh, stats_token, naive_share, time_zone, bar } =
+        options;
+    let time_zone = time_zone.unwrap_or_else(TimeZone::system);
     let listener = (TcpListener::bind(&addr).await)
         .with_context(|| format!("cannot listen on {addr} (choose another HOST:PORT with --addr)"))?;
     let address = listener.local_addr()?;
@@ -38,7 +41,7 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
         (Some(feeds), listing)
     };
     // After the feeds, so that a mistyped one leaves no empty store for `export` to prefer.
-    let store = Store::open(&folder, kind)?;
+    let store = Store::open(&folder, kind, time_zone)?;
     let (editions, collection) = Editions::new(Editorial::open(folder.path(), kind)?, listing)?;
     let stories = collection.stories.len();
     let health = feeds.as_ref().map_or_else(Health::default, Feeds::health);
@@ -54,15 +57,14 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
 
     let stats = stats::Config {
         store: store.clone(),
-        catalogue: site.catalogue(),
+        site: Arc::clone(&site),
+        editorial: Editorial::open(folder.path(), kind)?.into(),
         access,
         naive_share,
         sources: Box::new(move || health.snapshot()),
-        shell: Box::new(|_, body| body.to_owned()),
     };
-    let router = site::router(Arc::clone(&site))
+    let router = stats::router(stats, site::router(Arc::clone(&site)))
         .merge(ingest::router(store.clone(), site.catalogue()))
-        .merge(stats::router(stats))
         .route("/healthz", get("ok\n"));
     let router = http::with_layers(router, &site.policy().await);
 

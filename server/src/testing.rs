@@ -6,11 +6,13 @@ use arc_swap::ArcSwap;
 use axum::Router;
 use axum::body::Body;
 use axum::http::{Request, Response};
+use idlewire_app::stats::{Counts, Range};
+use jiff::tz::TimeZone;
 use tempfile::TempDir;
 use tower::ServiceExt;
 
 use crate::catalogue::{Catalogue, LiveCatalogue};
-use crate::store::{Counts, DataFolder, Kind, Range, Store};
+use crate::store::{DataFolder, Kind, Store};
 use crate::story::Story;
 
 pub fn story(id: &str, title: &str) -> Arc<Story> {
@@ -40,7 +42,7 @@ impl Site {
     pub fn open() -> Self {
         let temporary = TempDir::new().unwrap();
         let folder = DataFolder::lock(temporary.path()).unwrap();
-        let store = Store::open(&folder, Kind::Publisher).unwrap();
+        let store = Store::open(&folder, Kind::Publisher, TimeZone::UTC).unwrap();
         let catalogue = Arc::new(ArcSwap::new(catalogue(&["a", "b", "c"])));
         Self { store, catalogue, folder, _temporary: temporary }
     }

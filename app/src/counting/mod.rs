@@ -1,19 +1,18 @@
-//! Counts what a reader sees and reads, and prefetches what they dwell on. It is all of the first download.
+//! Counts what a reader sees, clicks and reads, and prefetches what they dwell on. It is all of the first download.
 
+mod reads;
 pub mod vitals;
 pub mod wire;
 
-use idlewire_leptos::impressions::{
-    ImpressionEvent, ImpressionOptions, Record, provide_impressions_with_options,
-};
+use idlewire_leptos::impressions::{ImpressionOptions, provide_impressions_with_options};
 use idlewire_leptos::prefetch::{UsePrefetchOptions, use_prefetch_with_options};
 use leptos::prelude::*;
 use wasm_bindgen::UnwrapThrowExt;
 
 use self::vitals::use_vitals;
-use self::wire::{Batch, READ, Reason};
+use self::wire::{Batch, Reason};
 use crate::activity::{Activity, Event};
-use crate::card::ID_ATTRIBUTE;
+use crate::card::{ID_ATTRIBUTE, PLACE_ATTRIBUTE};
 use crate::search::use_search_shortcut;
 use crate::settings::use_settings;
 
@@ -29,6 +28,8 @@ pub fn Counting(children: Children) -> impl IntoView {
     let vitals = article.is_none().then(use_vitals);
     let options = ImpressionOptions::default()
         .attribute(ID_ATTRIBUTE)
+        .placement_attribute(PLACE_ATTRIBUTE)
+        .clicks(true)
         .naive(settings.read_untracked().is_naive())
         .payload(move |batch| {
             let vitals =
@@ -40,13 +41,10 @@ pub fn Counting(children: Children) -> impl IntoView {
     let prefetch =
         use_prefetch_with_options(impressions, UsePrefetchOptions::default().enabled(may_prefetch));
 
-    impressions.on_event(move |event| {
-        // A prefetched article makes no request, so its page reports the read.
-        if let (ImpressionEvent::Shown { is_new_view: true }, Some(id)) = (event, &article) {
-            impressions.record(Record { kind: READ, key: id.clone(), placement: None });
-        }
-        activity.report(Event::Impression(event.clone()));
-    });
+    if let Some(id) = article {
+        reads::report_reads(impressions, id, settings.read_untracked().page.is_prefetched);
+    }
+    impressions.on_event(move |event| activity.report(Event::Impression(event.clone())));
     impressions.on_delivery(move |event| activity.report(Event::Delivery(event.clone())));
     prefetch.on_event(move |event| activity.report(Event::Prefetch(event.clone())));
     if cfg!(feature = "hydrate") {

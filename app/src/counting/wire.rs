@@ -10,6 +10,7 @@ pub use crate::mode::Group;
 use crate::mode::Mode;
 
 pub(super) const READ: Kind = Kind::Custom("read");
+pub(super) const PREFETCH_USED: Kind = Kind::Custom("prefetch used");
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -25,6 +26,16 @@ pub struct Batch {
     pub viewable: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reads: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "if_understood")]
+    pub clicks: Option<Vec<String>>,
+    /// The [place](crate::place::Place) of each of `ids`, and of each of `clicks`.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "if_understood")]
+    pub places: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "if_understood")]
+    pub click_places: Option<Vec<String>>,
+    /// Those of `reads` whose article had come by a prefetch.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "if_understood")]
+    pub prefetches_used: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "if_understood")]
     pub vitals: Option<Vitals>,
 }
@@ -47,12 +58,21 @@ impl Batch {
     /// `None` if there is nothing to report.
     pub(super) fn new(batch: &impressions::Batch, vitals: Option<Vitals>) -> Option<Self> {
         let any = |kind| Some(batch.keys(kind)).filter(|keys| !keys.is_empty());
+        let places = |kind| {
+            let records = batch.records.iter().filter(|record| record.kind == kind);
+            let places: Vec<_> = records.map(|record| record.placement.clone().unwrap_or_default()).collect();
+            (!places.is_empty()).then_some(places)
+        };
         (vitals.is_some() || !batch.records.is_empty()).then(|| Self {
             reason: Some(batch.reason),
             ids: Some(batch.keys(Kind::Impression)),
             id: None,
             viewable: any(Kind::Viewable),
             reads: any(READ),
+            clicks: any(Kind::Click),
+            places: places(Kind::Impression),
+            click_places: places(Kind::Click),
+            prefetches_used: any(PREFETCH_USED),
             vitals,
         })
     }

@@ -22,13 +22,25 @@ pub struct Article {
     pub original: Option<String>,
     /// Already sanitised.
     pub body_html: String,
+    pub is_prefetched: bool,
 }
 
 #[component]
 pub fn ArticlePage() -> impl IntoView {
-    let Article { id, title, summary, section, author, published, language, picture, original, body_html } =
-        expect_context();
-    let page = PageSettings { article: Some(id), ..PageSettings::default() };
+    let Article {
+        id,
+        title,
+        summary,
+        section,
+        author,
+        published,
+        language,
+        picture,
+        original,
+        body_html,
+        is_prefetched,
+    } = expect_context();
+    let page = PageSettings { article: Some(id), is_prefetched, ..PageSettings::default() };
     view! {
         <Masthead page=title.clone()><PlainSearchForm /></Masthead>
         <main id="main">

@@ -7,6 +7,7 @@ use leptos::either::Either;
 use leptos::prelude::*;
 
 use crate::card::{Card, Picture};
+use crate::place::Surface;
 
 pub const FRONT_STORIES: usize = 500;
 const TOP_STORIES: usize = 5;
@@ -34,12 +35,15 @@ pub fn Sections(headlines: Arc<[Headline]>) -> impl IntoView {
     let links = groups.iter().enumerate().filter(|_| groups.len() > 1).map(|(n, (name, _))| {
         view! { <a href=format!("#section-{n}") dir="auto">{name.to_string()}</a> }
     });
-    let top = top.iter().enumerate().map(|(n, headline)| card(headline, true, n == 0));
+    let top = top.iter().enumerate().map(|(n, headline)| card(headline, n, true));
+    let mut shown = top.len();
     let sections = groups.iter().enumerate().map(|(n, (name, members))| {
+        let firsts = (shown..).step_by(CARDS_IN_BLOCK);
+        shown += members.len();
         view! {
             <section class="section" id=format!("section-{n}")>
                 <h2 dir="auto">{name.to_string()}</h2>
-                {members.chunks(CARDS_IN_BLOCK).map(block).collect_view()}
+                {members.chunks(CARDS_IN_BLOCK).zip(firsts).map(block).collect_view()}
             </section>
         }
     });
@@ -50,15 +54,17 @@ pub fn Sections(headlines: Arc<[Headline]>) -> impl IntoView {
     })
 }
 
-fn block(members: &[&Headline]) -> impl IntoView + use<> {
-    let cards = members.iter().enumerate().map(|(n, headline)| card(headline, n < PICTURES_IN_BLOCK, false));
+fn block((members, first): (&[&Headline], usize)) -> impl IntoView + use<> {
+    let cards =
+        members.iter().enumerate().map(|(n, headline)| card(headline, first + n, n < PICTURES_IN_BLOCK));
     view! { <div class="block" data-rows=members.len().div_ceil(4)>{cards.collect_view()}</div> }
 }
 
-fn card(headline: &Headline, has_room_for_picture: bool, leads: bool) -> impl IntoView + use<> {
+fn card(headline: &Headline, index: usize, has_room_for_picture: bool) -> impl IntoView + use<> {
+    let (leads, place) = (index == 0, Surface::Front.place(index));
     let picture = headline.picture.clone().filter(|_| has_room_for_picture).map(|url| Picture { url, leads });
     let story = Arc::clone(&headline.story);
-    view! { <Card story picture /> }
+    view! { <Card story picture place /> }
 }
 
 /// Sections come in the order of their newest stories.

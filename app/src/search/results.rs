@@ -17,6 +17,7 @@ use crate::activity::Source;
 use crate::address::is_plain;
 use crate::card::Card;
 use crate::format::counted;
+use crate::place::Surface;
 
 /// The least height of a row, as in the style sheet.
 const ROW_PIXELS: f64 = 120.0;
@@ -25,6 +26,7 @@ const INCOMPLETE: &str = "This list is incomplete: the server cannot be reached.
 #[derive(Clone)]
 struct Row {
     story: Arc<Story>,
+    rank: usize,
     text: Arc<str>,
     query: Arc<Query>,
 }
@@ -38,8 +40,13 @@ pub fn Results(history: History) -> impl IntoView {
         let answer = answer.read();
         let (text, query) =
             (Arc::<str>::from(&*answer.request.text), Arc::new(Query::new(&answer.request.text)));
-        let row = |story: &Arc<Story>| Row { story: story.clone(), text: text.clone(), query: query.clone() };
-        answer.stories.iter().map(row).collect()
+        let row = |(story, rank): (&Arc<Story>, _)| Row {
+            story: story.clone(),
+            rank,
+            text: text.clone(),
+            query: query.clone(),
+        };
+        answer.stories.iter().zip(answer.first..).map(row).collect()
     };
     let is_partial = move || answer.read().source == Source::Partial;
     let status = move || match &*answer.read() {
@@ -73,8 +80,8 @@ pub fn Results(history: History) -> impl IntoView {
                     row_height=ROW_PIXELS
                     pending=search.has_rows_to_come
                     each=rows
-                    key=|row: &Row| (row.text.clone(), row.story.id.clone(), row.story.revision)
-                    children=|Row { story, query, .. }| view! { <Card story query /> }
+                    key=|row: &Row| (row.text.clone(), row.story.id.clone(), row.story.revision, row.rank)
+                    children=|Row { story, query, rank, .. }| view! { <Card story query place=Surface::Search.place(rank) /> }
                 />
             </div>
             <Paging />

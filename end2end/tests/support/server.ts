@@ -22,7 +22,7 @@ export interface Batch {
 export interface Stats {
   batches: number;
   impressions: number;
-  articles: { id: string; title: string; impressions: number; viewable: number; prefetches: number; reads: number }[];
+  articles: { id: string; title: string; impressions: number; viewable: number; prefetches: number; clicks: number; reads: number }[];
 }
 
 export interface Story {
@@ -106,7 +106,7 @@ export class Server {
   }
 
   /** Each story's id as many times as it was counted, sorted. */
-  async counted(figure: 'impressions' | 'viewable' | 'prefetches' | 'reads' = 'impressions'): Promise<string[]> {
+  async counted(figure: 'impressions' | 'viewable' | 'prefetches' | 'clicks' | 'reads' = 'impressions'): Promise<string[]> {
     const { articles } = await this.stats();
     return articles.flatMap((article) => Array<string>(article[figure]).fill(article.id)).toSorted();
   }

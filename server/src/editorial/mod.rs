@@ -64,6 +64,9 @@ impl Editorial {
     pub fn record(&self, id: &str, decision: Decision, now: DateTime<Utc>) -> anyhow::Result<()> {
         let transaction = self.0.unchecked_transaction()?;
         self.undo(id, decision.opposite())?;
+        if decision == Decision::Lead {
+            transaction.execute("DELETE FROM decisions WHERE kind = ?", [decision.name()])?;
+        }
         transaction.execute(
             "REPLACE INTO decisions VALUES (?, ?, ?)",
             params![id, decision.name(), now.timestamp_millis()],

@@ -66,3 +66,28 @@ async fn editions_follow_listings_and_decisions_and_outlive_a_panic() {
     open().record("c", Decision::Withdraw, at(20)).unwrap();
     assert_eq!(published.recv().await.unwrap(), ["a", "b c"]);
 }
+
+#[test]
+fn the_front_page_has_the_latest_lead_first_and_no_hidden_story() {
+    let folder = tempdir().unwrap();
+    let editorial = Editorial::open(folder.path(), Kind::Publisher).unwrap();
+    let front = || {
+        let collection = editorial.decisions().unwrap().apply(&listing());
+        let ids: Vec<_> = collection.front(9).iter().map(|story| story.id.clone()).collect();
+        (ids.join(" "), collection.changes.len())
+    };
+    for (second, (id, decision, ids, changes)) in (20..).zip([
+        ("b", Decision::Restore, "a b c", 0),
+        ("b", Decision::Lead, "b a c", 1),
+        ("c", Decision::Lead, "c a b", 1),
+        ("old", Decision::Hide, "c b", 2),
+        ("c", Decision::Withdraw, "b", 2),
+        ("c", Decision::Restore, "c b", 2),
+        ("c", Decision::Hide, "b", 2),
+    ]) {
+        editorial.record(id, decision, at(second)).unwrap();
+        assert_eq!(front(), (ids.to_owned(), changes), "{decision:?} {id}");
+    }
+    editorial.undo("old", Decision::Hide).unwrap();
+    assert_eq!(front(), ("a b".to_owned(), 1));
+}

@@ -10,7 +10,9 @@ use axum::Router;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::map_response;
 use axum::response::Response;
+use foldhash::HashMap;
 use idlewire_app::counting::wire;
+use idlewire_app::place::Place;
 use idlewire_leptos::delivery::DEFAULT_ENDPOINT;
 use idlewire_leptos::delivery::receiver::{ReceiveOptions, Received, Refusal, receive_with_options};
 
@@ -50,16 +52,49 @@ pub fn is_crawler(headers: &HeaderMap) -> bool {
 }
 
 fn validate(receipt: Option<Receipt>, payload: wire::Batch) -> Result<Batch, Refusal> {
-    let wire::Batch { reason, ids, id, viewable, reads, vitals } = payload;
-    if ids.is_none() && id.is_none() && viewable.is_none() && reads.is_none() && vitals.is_none() {
-        return Err(Refusal::Malformed("a batch needs `ids`, `id`, `viewable`, `reads` or `vitals`".into()));
+    let wire::Batch {
+        reason,
+        ids,
+        id,
+        viewable,
+        reads,
+        clicks,
+        places,
+        click_places,
+        prefetches_used,
+        vitals,
+    } = payload;
+    if [&ids, &viewable, &clicks, &reads].into_iter().all(Option::is_none) && id.is_none() && vitals.is_none()
+    {
+        return Err(Refusal::Malformed(
+            "a batch needs `ids`, `id`, `viewable`, `clicks`, `reads` or `vitals`".into(),
+        ));
     }
-    let [mut impressions, viewable, reads] = [ids, viewable, reads].map(Option::unwrap_or_default);
+    let [mut impressions, viewable, clicks, reads, prefetches_used] =
+        [ids, viewable, clicks, reads, prefetches_used].map(Option::unwrap_or_default);
     impressions.extend(id);
-    if impressions.len() + viewable.len() + reads.len() > MAX_IDS {
+    if impressions.len() + viewable.len() + clicks.len() + reads.len() + prefetches_used.len() > MAX_IDS {
         return Err(Refusal::TooLarge(format!("a batch may hold at most {MAX_IDS} ids")));
     }
-    Ok(Batch { receipt, reason, impressions, viewable, reads, vitals })
+    let (places, click_places) = (by_id(&impressions, places), by_id(&clicks, click_places));
+    Ok(Batch {
+        receipt,
+        reason,
+        impressions,
+        viewable,
+        clicks,
+        reads,
+        prefetches_used,
+        places,
+        click_places,
+        vitals,
+    })
+}
+
+/// An id whose place is missing or unknown still counts.
+fn by_id(ids: &[String], places: Option<Vec<String>>) -> HashMap<String, Place> {
+    let pairs = ids.iter().zip(places.unwrap_or_default());
+    pairs.filter_map(|(id, place)| Some((id.clone(), Place::parse(&place)?))).collect()
 }
 
 fn unavailable(why: Unavailable) -> Refusal {

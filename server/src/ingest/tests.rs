@@ -4,12 +4,13 @@ use std::task::{Context, Poll};
 
 use axum::body::{Body, Bytes, HttpBody};
 use hyper::body::Frame;
+use idlewire_app::stats::Counts;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::store::{Counts, Kind};
+use crate::store::Kind;
 use crate::testing::{Site, catalogue};
 
 const ONE: &str = r#"{"ids":["a"]}"#;
@@ -33,7 +34,10 @@ async fn every_documented_form_is_counted() {
     ] {
         assert_eq!(site.post(&[("content-type", "text/plain")], body).await.status(), 204, "{body}");
     }
-    assert_eq!(site.totals().await, (7, Counts { impressions: 6, viewable: 1, prefetches: 0, reads: 1 }));
+    assert_eq!(
+        site.totals().await,
+        (7, Counts { impressions: 6, viewable: 1, reads: 1, ..Counts::default() })
+    );
 }
 
 #[tokio::test]

@@ -27,17 +27,19 @@ pub async fn page(State(site): State<Arc<Site>>, Path(id): Path<String>, request
         return (Cache::Revalidate.headers(), notice).into_response();
     }
     let Some(story) = edition.catalogue.get(&id) else { return site.not_found().await };
-    if head.method == Method::GET && is_prefetch(&head.headers) && !is_crawler(&head.headers) {
+    let is_prefetched =
+        head.method == Method::GET && is_prefetch(&head.headers) && !is_crawler(&head.headers);
+    if is_prefetched {
         site.store.record_prefetch(Arc::clone(story)).await;
     }
     let render = || {
         let (Body::Text(body) | Body::Html(body)) = &story.body;
-        let make = || article(story);
+        let make = || article(story, is_prefetched);
         let article = if body.len() > QUICK_BODY_BYTES { tokio::task::block_in_place(make) } else { make() };
         site.render(&head.uri, move || provide_context(article.clone()))
     };
     match edition.articles.get(&story.id) {
-        Some(kept) => kept
+        Some(kept) => kept[usize::from(is_prefetched)]
             .get_or_init(async || Resource::new(render().await.0, HTML, Cache::Article))
             .await
             .respond(&head.headers),
@@ -51,7 +53,7 @@ fn is_prefetch(headers: &HeaderMap) -> bool {
     purposes.any(|purpose| purpose.as_bytes().starts_with(b"prefetch"))
 }
 
-fn article(story: &Story) -> Article {
+fn article(story: &Story, is_prefetched: bool) -> Article {
     let body_html = article_html(story);
     let shows = |url: &String| body_html.contains(&*html_escape::encode_text(url));
     Article {
@@ -67,6 +69,7 @@ fn article(story: &Story) -> Article {
         picture: story.picture.clone().filter(|url| !shows(url)),
         original: story.link.clone(),
         body_html,
+        is_prefetched,
     }
 }
 

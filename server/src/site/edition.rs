@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
+use idlewire_app::overlay::Change;
 use idlewire_app::pages::{FRONT_STORIES, Headline, Paper};
 use idlewire_app::search::EditionSummary;
 use idlewire_search::{Archive, Manifest, encode};
@@ -29,25 +30,24 @@ pub struct Edition {
     /// Each page is rendered when it is first asked for.
     pub fronts: Mutex<HashMap<Variant, Arc<OnceCell<Resource>>>>,
     pub sections: OnceCell<Resource>,
-    /// The front page's articles, which are prefetched far more than the rest.
-    pub articles: HashMap<String, OnceCell<Resource>>,
+    /// The front page's articles, which are prefetched far more than the rest: as a navigation gets
+    /// each, and as a prefetch does.
+    pub articles: HashMap<String, [OnceCell<Resource>; 2]>,
+    pub changes: Vec<Change>,
 }
 
 impl Edition {
     /// It keeps those parts of the `previous` edition's archive that have not changed.
-    pub fn new(
-        Collection { title, stories, withdrawn, aliases, .. }: Collection,
-        config: &Config,
-        previous: Option<&Self>,
-    ) -> Self {
-        let front = Vec::from_iter(stories.iter().filter(|story| !story.is_pulled).take(FRONT_STORIES));
-        let newest = front.first().and_then(|story| story.published);
+    pub fn new(collection: Collection, config: &Config, previous: Option<&Self>) -> Self {
+        let front = collection.front(FRONT_STORIES);
+        let Collection { title, stories, withdrawn, aliases, changes, .. } = collection;
+        let newest = front.iter().filter_map(|story| story.published).max();
         let paper = Paper {
             title: config.title.as_ref().unwrap_or(&title).clone(),
             dateline: newest.map(|time| time.format("%A %-d %B %Y").to_string()).unwrap_or_default(),
             is_sample: config.is_sample,
         };
-        let headline = |story: &&Arc<Story>| Headline {
+        let headline = |story: &Arc<Story>| Headline {
             story: Arc::new(card(story, &title)),
             picture: story.picture.clone(),
         };
@@ -72,7 +72,8 @@ impl Edition {
             headlines: front.iter().map(headline).collect(),
             fronts: Mutex::default(),
             sections: OnceCell::new(),
-            articles: front.iter().map(|story| (story.id.clone(), OnceCell::new())).collect(),
+            articles: front.iter().map(|story| (story.id.clone(), Default::default())).collect(),
+            changes,
             catalogue: Arc::new(Catalogue::new(stories).with_aliases(aliases)),
         }
     }

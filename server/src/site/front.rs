@@ -124,7 +124,7 @@ async fn render(
             save_data,
             eager_archive: site.config.is_sample,
             has_bar: site.config.has_bar || is_inspecting,
-            article: None,
+            ..PageSettings::default()
         },
         is_inspecting,
         experiment,

@@ -18,6 +18,8 @@ use axum::Router;
 use axum::extract::{Request, State};
 use axum::response::{Redirect, Response};
 use axum::routing::get;
+use idlewire_app::overlay::Change;
+use idlewire_app::pages::Headline;
 use idlewire_app::search::{CHUNKS_PATH, EDITION_PATH, FRONT_PATH, MANIFEST_PATH, SEARCH_PATH};
 use idlewire_app::shell::Assets;
 
@@ -93,6 +95,12 @@ impl Site {
         self.store.retitle(Arc::clone(&edition.catalogue));
         self.edition.store(Arc::clone(&edition));
         tracing::info!("new edition of {} stories", edition.catalogue.stories().len());
+    }
+
+    /// The front page's stories, and the editor's changes that are in force.
+    pub fn front_page(&self) -> (Arc<[Headline]>, Vec<Change>) {
+        let edition = self.edition.load();
+        (Arc::clone(&edition.headlines), edition.changes.clone())
     }
 
     pub fn catalogue(&self) -> LiveCatalogue {

@@ -49,13 +49,10 @@ impl Access {
     ) -> anyhow::Result<Self> {
         let is_given = given.is_some();
         let token = match given {
-            Some(token) => token,
+            Some(token) => token.trim().to_owned(),
             None => kept_token(folder.path())?.map_or_else(|| make_token(folder), Ok)?,
         };
-        ensure!(
-            !token.trim().is_empty(),
-            "the stats token is empty; give --stats-token some text, or leave it out"
-        );
+        ensure!(!token.is_empty(), "the stats token is empty; give --stats-token some text, or leave it out");
         let open_here = !is_given && kind == Kind::Sample && address.ip().to_canonical().is_loopback();
         let encoded: String = form_urlencoded::byte_serialize(token.as_bytes()).collect();
         let host = if address.ip().is_unspecified() {
@@ -81,7 +78,7 @@ impl Access {
     pub(super) fn judge(&self, uri: &Uri, headers: &HeaderMap) -> Verdict {
         let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         let in_url = query.find_map(|(name, value)| (name == "token").then_some(value));
-        if in_url.as_ref().is_some_and(|token| same(token, &self.token)) {
+        if in_url.as_ref().is_some_and(|token| same(token.trim(), &self.token)) {
             let secure = if headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https") {
                 "; Secure"
             } else {

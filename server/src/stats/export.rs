@@ -6,9 +6,10 @@ use std::path::Path;
 
 use anyhow::Context;
 use chrono::Utc;
+use idlewire_app::stats::{Rate, Selection};
+use jiff::tz::TimeZone;
 
-use super::rate::Rate;
-use super::selection::Selection;
+use super::ranking;
 use crate::store::{Article, Kind, Snapshot};
 
 /// Writes a data folder's figures for all time. It only reads, so it can run beside a live server.
@@ -22,7 +23,10 @@ pub fn export(data: &Path, out: impl Write) -> anyhow::Result<()> {
             format!("there are no figures in {}; give --data the server's data folder", data.display())
         })?;
     // The snapshot ends here, so that a slow reader of `out` cannot hold up the server's checkpoints.
-    let (_, articles) = Selection::default().read_all(&Snapshot::open(&path, Utc::now().timestamp())?)?;
+    let (_, articles) = ranking::read_all(
+        Selection::default(),
+        &Snapshot::open(&path, Utc::now().timestamp(), TimeZone::UTC)?,
+    )?;
     Ok(write_csv(&articles, out)?)
 }
 
@@ -37,6 +41,7 @@ pub fn write_csv(articles: &[Article], mut out: impl Write) -> io::Result<()> {
         "reads",
         "viewable_share",
         "click_through_rate",
+        "clicks",
     ])?;
     for Article { id, title, counts } in articles {
         let decimal = |rate: Rate| rate.fraction().map(|fraction| format!("{fraction:.4}"));
@@ -44,7 +49,8 @@ pub fn write_csv(articles: &[Article], mut out: impl Write) -> io::Result<()> {
             id,
             as_text(title),
             [counts.impressions, counts.viewable, counts.prefetches, counts.reads],
-            [Rate::viewable(counts), Rate::click_through(counts)].map(decimal),
+            [counts.viewable_share(), counts.click_through()].map(decimal),
+            counts.clicks,
         ))?;
     }
     // Written whole, so that the caller sees a closed pipe as the I/O error that it is.

@@ -1,9 +1,11 @@
 use axum::body::Body;
+use axum::http::header::{CACHE_CONTROL, SET_COOKIE};
 use serde_json::{Value, json};
 
 use super::*;
 use crate::catalogue::Catalogue;
 use crate::store::Kind;
+use crate::story::Collection;
 use crate::testing::{Site, catalogue, send, story};
 
 const LOOPBACK: &str = "127.0.0.1:3000";
@@ -16,14 +18,23 @@ fn access(site: &Site, given: Option<&str>, kind: Kind, address: &str) -> anyhow
 fn routes(site: &Site, access: Access) -> Router {
     let failing =
         || SourceState { name: "wire".into(), stories: 3, last_success: None, error: Some("<b>503".into()) };
-    router(Config {
+    let stories = site.catalogue.load().stories().to_vec();
+    let config = crate::site::Config { title: None, is_sample: false, has_bar: false, naive_share: 0.0 };
+    let pages = Arc::new(crate::site::Site::new(
+        config,
+        Default::default(),
+        Collection { stories, ..Collection::default() },
+        site.store.clone(),
+    ));
+    let config = Config {
+        site: Arc::clone(&pages),
         store: site.store.clone(),
-        catalogue: Arc::clone(&site.catalogue),
+        editorial: Editorial::open(site.folder.path(), Kind::Publisher).unwrap().into(),
         access,
         naive_share: 10.0,
         sources: Box::new(move || vec![failing()]),
-        shell: Box::new(|_, body| body.to_owned()),
-    })
+    };
+    router(config, crate::site::router(pages))
 }
 
 async fn get(router: &Router, url: &str, headers: &[(&str, &str)]) -> Response<String> {
@@ -33,11 +44,13 @@ async fn get(router: &Router, url: &str, headers: &[(&str, &str)]) -> Response<S
     send(router, request.body(Body::empty()).unwrap()).await
 }
 
-/// The body of an answer from the open demo.
+/// The body of an answer from the open demo, without the islands' props and the marks for hydration.
 async fn read(site: &Site, url: &str) -> String {
     let answer = get(&routes(site, access(site, None, Kind::Sample, LOOPBACK).unwrap()), url, &[HERE]).await;
     assert_eq!(answer.status(), 200, "{}", answer.body());
-    answer.into_body()
+    let body = answer.into_body().replace("<!>", "");
+    let Some((before, props)) = body.split_once("data-props=\"") else { return body };
+    before.to_owned() + props.split_once('"').unwrap().1
 }
 
 fn listed(page: &str) -> Vec<&str> {
@@ -52,7 +65,7 @@ async fn every_route_needs_the_token_which_a_link_leaves_in_a_cookie() {
     assert_eq!(first.status(), 200);
     let (cookie, attributes) = first.headers()[SET_COOKIE].to_str().unwrap().split_once(';').unwrap();
     assert!(attributes.contains("HttpOnly") && attributes.contains("Secure"));
-    for url in ["/stats", "/stats/live", "/stats.csv", "/api/stats"] {
+    for url in ["/stats?", "/stats/live?", "/stats.csv?", "/api/stats?", "/stats/overlay?", "/?overlay=1&"] {
         for (header, status) in [
             (HERE, 401),
             (("authorization", "Bearer é"), 401),
@@ -64,7 +77,7 @@ async fn every_route_needs_the_token_which_a_link_leaves_in_a_cookie() {
             assert_eq!(answer.status(), status, "{url} {header:?}");
             assert_eq!(answer.headers()[CACHE_CONTROL], "no-store");
         }
-        assert_eq!(get(&router, &format!("{url}?token="), &[]).await.status(), 401);
+        assert_eq!(get(&router, &format!("{url}token="), &[]).await.status(), 401);
     }
 }
 
@@ -107,14 +120,14 @@ async fn the_token_is_made_once_and_kept_private() {
 #[tokio::test]
 async fn the_api_lists_every_story_that_has_a_count() {
     let site = Site::open();
-    site.post(&[], r#"{"ids":["a"],"viewable":["a"],"reads":["a"]}"#).await;
+    site.post(&[], r#"{"ids":["a"],"viewable":["a"],"clicks":["a"],"reads":["a"]}"#).await;
     site.store.record_prefetch(story("b", "Story b")).await;
     // Commits keep their order, so once this is answered the prefetch is stored, however slow that was.
     site.post(&[], r#"{"id":"a"}"#).await;
     site.catalogue.store(catalogue(&[]));
     let expected = json!({"batches": 2, "impressions": 2, "articles": [
-        {"id": "a", "title": "Story a", "impressions": 2, "viewable": 1, "prefetches": 0, "reads": 1},
-        {"id": "b", "title": "Story b", "impressions": 0, "viewable": 0, "prefetches": 1, "reads": 0},
+        {"id": "a", "title": "Story a", "impressions": 2, "viewable": 1, "prefetches": 0, "clicks": 1, "reads": 1},
+        {"id": "b", "title": "Story b", "impressions": 0, "viewable": 0, "prefetches": 1, "clicks": 0, "reads": 0},
     ]});
     assert_eq!(serde_json::from_str::<Value>(&read(&site, "/api/stats").await).unwrap(), expected);
 }
@@ -123,7 +136,7 @@ async fn the_api_lists_every_story_that_has_a_count() {
 async fn sorting_by_a_rate_puts_small_samples_last_and_marks_them() {
     let site = Site::open();
     site.count("ids", &[("a", 200), ("b", 100), ("c", 1)]).await;
-    site.post(&[], r#"{"reads":["a","b","c"]}"#).await;
+    site.post(&[], r#"{"clicks":["a","b","c"]}"#).await;
     assert_eq!(listed(&read(&site, "/stats").await), ["a", "b", "c"]);
     assert_eq!(listed(&read(&site, "/stats?order=ascending").await), ["c", "b", "a"]);
     assert_eq!(listed(&read(&site, "/stats?sort=ctr&order=ascending").await), ["a", "b", "c"]);
@@ -153,15 +166,15 @@ async fn following_the_next_links_shows_each_story_once_and_in_order() {
 async fn a_title_stays_text_in_the_page_and_in_a_spreadsheet() {
     let site = Site::open();
     site.catalogue.store(Arc::new(Catalogue::new(vec![story("a", "=SUM(1,\"2\")<script>")])));
-    site.post(&[], r#"{"ids":["a"],"reads":["a"]}"#).await;
+    site.post(&[], r#"{"ids":["a"],"clicks":["a"],"reads":["a"]}"#).await;
     site.post(&[], r#"{"id":"a"}"#).await;
     let page = read(&site, "/stats").await;
-    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("&lt;b&gt;503"));
+    assert!(page.contains("&lt;script&gt;") && !page.contains(")<script") && page.contains("&lt;b&gt;503"));
 
     let mut exported = Vec::new();
     export(site.folder.path(), &mut exported).unwrap();
     let exported = String::from_utf8(exported).unwrap();
-    assert_eq!(exported.lines().nth(1), Some(r#"a,"'=SUM(1,""2"")<script>",2,0,0,1,0.0000,0.5000"#));
+    assert_eq!(exported.lines().nth(1), Some(r#"a,"'=SUM(1,""2"")<script>",2,0,0,1,0.0000,0.5000,1"#));
     assert_eq!(read(&site, "/stats.csv").await, format!("\u{feff}{exported}"));
     let missing = export(&site.folder.path().join("elsewhere"), Vec::new()).unwrap_err();
     assert!(missing.to_string().contains("no figures"));
@@ -193,4 +206,58 @@ async fn a_failing_store_or_feed_is_named_above_the_figures() {
     drop(other);
     assert_eq!(site.post(&[], r#"{"id":"a"}"#).await.status(), 204);
     assert!(!top().await.contains("cannot store batches"));
+}
+
+#[tokio::test]
+async fn click_through_ignores_reads_and_never_passes_one() {
+    let site = Site::open();
+    site.count("reads", &[("a", 3)]).await;
+    site.count("clicks", &[("b", 3)]).await;
+    site.count("ids", &[("a", 1), ("b", 1)]).await;
+    let file = read(&site, "/stats.csv?sort=clicks").await;
+    assert_eq!(
+        Vec::from_iter(file.lines().skip(1)),
+        ["b,Story b,1,0,0,0,0.0000,1.0000,3", "a,Story a,1,0,0,3,0.0000,0.0000,0"]
+    );
+}
+
+#[tokio::test]
+async fn a_bad_range_is_told_the_good_ones_and_a_pasted_token_may_have_spaces() {
+    let site = Site::open();
+    let router = routes(&site, access(&site, Some("secret"), Kind::Publisher, LOOPBACK).unwrap());
+    for path in ["/stats", "/stats.csv", "/api/stats"] {
+        assert_eq!(get(&router, &format!("{path}?token=+secret%0A"), &[]).await.status(), 200);
+        let answer = get(&router, &format!("{path}?token=secret&range=year"), &[]).await;
+        assert_eq!(answer.status(), 400);
+        assert!(
+            answer.body().contains("a mistake in range: there is no `year`, expected one of `hour`, `day`"),
+            "{}",
+            answer.body()
+        );
+    }
+}
+
+#[tokio::test]
+async fn an_edit_needs_the_token_and_a_request_that_no_other_site_could_send() {
+    let site = Site::open();
+    let router = routes(&site, access(&site, Some("secret"), Kind::Publisher, LOOPBACK).unwrap());
+    let (token, json) = (("authorization", "Bearer secret"), ("content-type", "application/json"));
+    let decisions = || Editorial::open(site.folder.path(), Kind::Publisher).unwrap().decisions().unwrap();
+    let cases: [(&[_], &str, u16); 6] = [
+        (&[json], "a", 401),
+        (&[token, ("content-type", "text/plain;application/json")], "a", 403),
+        (&[token, json, ("sec-fetch-site", "same-site")], "a", 403),
+        (&[token, json], &"a".repeat(2_000), 413),
+        (&[token, json], "nobody", 500),
+        (&[token, json], "a", 200),
+    ];
+    for (headers, id, status) in cases {
+        assert_eq!(decisions(), Default::default());
+        let request = headers
+            .iter()
+            .fold(Request::post("/stats/edit"), |request, (name, value)| request.header(*name, *value));
+        let body = json!({ "id": id, "edit": "lead", "undo": false }).to_string();
+        assert_eq!(send(&router, request.body(body.into()).unwrap()).await.status(), status, "{headers:?}");
+    }
+    assert_ne!(decisions(), Default::default());
 }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use idlewire_app::counting::wire::{Reason, Vitals};
+use idlewire_app::place::Place;
 pub use idlewire_leptos::delivery::Receipt;
 
 use crate::catalogue::Catalogue;
@@ -16,7 +18,13 @@ pub struct Batch {
     pub reason: Option<Reason>,
     pub impressions: Vec<String>,
     pub viewable: Vec<String>,
+    pub clicks: Vec<String>,
     pub reads: Vec<String>,
+    /// Reads of an article that a prefetch had brought.
+    pub prefetches_used: Vec<String>,
+    /// Where stories earned their impressions, and where they were clicked, by id.
+    pub places: HashMap<String, Place>,
+    pub click_places: HashMap<String, Place>,
     pub vitals: Option<Vitals>,
 }
 
@@ -53,7 +61,7 @@ struct LogFields<'a>(&'a Batch);
 
 impl fmt::Display for LogFields<'_> {
     fn fmt(&self, line: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Batch { receipt, reason, impressions, viewable, reads, .. } = self.0;
+        let Batch { receipt, reason, impressions, viewable, clicks, reads, .. } = self.0;
         if let Some(Receipt { view, seq }) = receipt {
             write!(line, "view={view} seq={seq} ")?;
         }
@@ -62,7 +70,7 @@ impl fmt::Display for LogFields<'_> {
             write!(line, " reason={}", reason.name())?;
         }
         write!(line, " ids={}", impressions.join(","))?;
-        for (name, ids) in [("viewable", viewable), ("reads", reads)] {
+        for (name, ids) in [("viewable", viewable), ("clicks", clicks), ("reads", reads)] {
             if !ids.is_empty() {
                 write!(line, " {name}={}", ids.join(","))?;
             }

@@ -10,6 +10,7 @@ pub mod backup;
 mod entry;
 mod folder;
 mod journal;
+mod places;
 mod snapshot;
 mod stories;
 mod tables;
@@ -27,17 +28,18 @@ use std::thread;
 use std::time::Duration;
 
 use chrono::Utc;
+use jiff::tz::TimeZone;
 use rusqlite::Connection;
 use tokio::sync::{Semaphore, oneshot};
 
 use self::entry::Entry;
 pub use self::entry::{Batch, Receipt};
 pub use self::folder::{DataFolder, Kind};
-pub use self::snapshot::{Article, Figures, Series, Snapshot};
+pub use self::snapshot::{Article, ByPlace, Figures, Series, Snapshot};
 use self::tables::Tables;
-pub use self::tally::{Counts, Key};
-pub use self::time::{Range, Span, Time};
-pub use self::vitals::{COHORT_VIEWS, Cohort, Percentile, cohorts};
+pub use self::tally::Key;
+pub use self::time::{Span, Time, local};
+pub use self::vitals::cohorts;
 use self::writer::{Job, Status, Writer};
 use crate::catalogue::Catalogue;
 use crate::database;
@@ -63,6 +65,7 @@ struct Shared {
     path: Box<Path>,
     jobs: SyncSender<Job>,
     status: Status,
+    zone: TimeZone,
     readers: Arc<Semaphore>,
 }
 
@@ -75,8 +78,8 @@ pub enum Unavailable {
 }
 
 impl Store {
-    /// A damaged store is set aside, and counting goes on in a new one.
-    pub fn open(folder: &DataFolder, kind: Kind) -> anyhow::Result<Self> {
+    /// Days follow `zone`. A damaged store is set aside, and counting goes on in a new one.
+    pub fn open(folder: &DataFolder, kind: Kind, zone: TimeZone) -> anyhow::Result<Self> {
         let path = kind.path_in(folder.path());
         let db = match open_to_write(&path) {
             Err(error) if database::is_damage(&error) => {
@@ -86,7 +89,7 @@ impl Store {
             opened => opened?,
         };
         let status = Status::default();
-        let writer = Writer::new(Tables::new(db), &path, status.clone());
+        let writer = Writer::new(Tables::new(db, zone.clone()), &path, status.clone());
         let (jobs, queue) = mpsc::sync_channel(QUEUE);
         let folder = folder.clone();
         thread::Builder::new().name("store".into()).spawn(move || {
@@ -96,7 +99,7 @@ impl Store {
             drop(closed);
         })?;
         let readers = Arc::new(Semaphore::new(READERS));
-        Ok(Self(Arc::new(Shared { path: path.into(), jobs, status, readers })))
+        Ok(Self(Arc::new(Shared { path: path.into(), jobs, status, zone, readers })))
     }
 
     /// Resolves once the batch is on the disk, or is found to be a repeat.
@@ -122,10 +125,10 @@ impl Store {
         read: impl FnOnce(&Snapshot) -> anyhow::Result<T> + Send + 'static,
     ) -> anyhow::Result<T> {
         let turn = Arc::clone(&self.0.readers).acquire_owned().await?;
-        let path = self.0.path.clone();
+        let (path, zone) = (self.0.path.clone(), self.0.zone.clone());
         tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            read(&Snapshot::open(&path, Utc::now().timestamp())?)
+            read(&Snapshot::open(&path, Utc::now().timestamp(), zone)?)
         })
         .await?
         .map_err(|error| anyhow::anyhow!(failure("read the figures", &self.0.path, &error)))

@@ -21,10 +21,7 @@ impl Keys {
     ) -> rusqlite::Result<Option<Key>> {
         match catalogue.get(id) {
             Some(story) => self.of(db, story).map(Some),
-            None => db
-                .prepare_cached("SELECT coalesce(merged_into, key) FROM stories WHERE id = ?")?
-                .query_row([id], |row| row.get(0))
-                .optional(),
+            None => stored_key(db, id),
         }
     }
 
@@ -71,6 +68,12 @@ impl Keys {
         }
         Ok(())
     }
+}
+
+/// The key under which the counts of `id` are read.
+pub fn stored_key(db: &Connection, id: &str) -> rusqlite::Result<Option<Key>> {
+    let mut select = db.prepare_cached("SELECT coalesce(merged_into, key) FROM stories WHERE id = ?")?;
+    select.query_row([id], |row| row.get(0)).optional()
 }
 
 /// The key of each story that was merged, and of the story that it became.

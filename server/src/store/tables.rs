@@ -2,15 +2,18 @@
 
 use std::mem;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use idlewire_app::place::Place;
+use idlewire_app::stats::Counts;
 use idlewire_leptos::delivery::RESEND_FOR;
+use jiff::tz::TimeZone;
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::entry::{Batch, Entry, Receipt};
 use super::stories::Keys;
-use super::tally::{Counts, Tally};
+use super::tally::Tally;
 use super::time::{DAY, EARLIEST, Time};
-use super::{journal, vitals};
+use super::{journal, places, vitals};
 use crate::catalogue::Catalogue;
 
 /// How long a batch is remembered: twice as long as a page may resend it.
@@ -28,11 +31,12 @@ pub enum Outcome {
 pub struct Tables {
     pub(super) db: Connection,
     keys: Keys,
+    zone: TimeZone,
 }
 
 impl Tables {
-    pub fn new(db: Connection) -> Self {
-        Self { db, keys: Keys::default() }
+    pub fn new(db: Connection, zone: TimeZone) -> Self {
+        Self { db, keys: Keys::default(), zone }
     }
 
     /// Stores a group of entries in one transaction: all of them, or none.
@@ -40,9 +44,10 @@ impl Tables {
         let db = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // Put back only after the commit, since a rollback takes new keys with it.
         let mut keys = mem::take(&mut self.keys);
-        let mut group = Group { db: &db, keys: &mut keys, tally: Tally::default(), now };
+        let mut group =
+            Group { db: &db, keys: &mut keys, tally: Tally::default(), places: Tally::default(), now };
         let outcomes = entries.iter_mut().map(|entry| group.add(entry)).collect::<anyhow::Result<_>>()?;
-        journal::append(&db, &group.tally, now)?;
+        journal::append(&db, &group.tally, &group.places, now)?;
         db.commit()?;
         self.keys = keys;
         Ok(outcomes)
@@ -52,7 +57,7 @@ impl Tables {
     pub fn tidy(&mut self, now: Time) -> anyhow::Result<bool> {
         let db = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if journal::is_due(&db, now)? {
-            journal::roll_up(&db, now)?;
+            journal::roll_up(&db, now, &self.zone)?;
         }
         let more = now >= EARLIEST && prune(&db, now)?;
         db.commit()?;
@@ -87,6 +92,7 @@ struct Group<'a> {
     db: &'a Connection,
     keys: &'a mut Keys,
     tally: Tally,
+    places: Tally,
     now: Time,
 }
 
@@ -96,14 +102,21 @@ impl Group<'_> {
             Entry::Batch(batch, _) if self.is_repeat(batch)? => return Ok(Outcome::Repeat),
             Entry::Batch(batch, catalogue) => {
                 self.tally.batches += 1;
-                self.count(&mut batch.impressions, catalogue, |counts| counts.impressions += 1)?;
-                self.count(&mut batch.viewable, catalogue, |counts| counts.viewable += 1)?;
-                self.count(&mut batch.reads, catalogue, |counts| counts.reads += 1)?;
+                let (none, nowhere) = (Counts::default(), &HashMap::default());
+                for (ids, places, one) in [
+                    (&mut batch.impressions, &batch.places, Counts { impressions: 1, ..none }),
+                    (&mut batch.viewable, nowhere, Counts { viewable: 1, ..none }),
+                    (&mut batch.clicks, &batch.click_places, Counts { clicks: 1, ..none }),
+                    (&mut batch.reads, nowhere, Counts { reads: 1, ..none }),
+                    (&mut batch.prefetches_used, nowhere, Counts { prefetches_used: 1, ..none }),
+                ] {
+                    self.count(ids, places, one, catalogue)?;
+                }
                 if let Some(report) = &batch.vitals {
                     vitals::record(self.db, batch.receipt.as_ref(), report, self.now)?;
                 }
             }
-            Entry::Prefetch(story) => self.tally.story(self.keys.of(self.db, story)?).prefetches += 1,
+            Entry::Prefetch(story) => self.tally.entry(self.keys.of(self.db, story)?).prefetches += 1,
             Entry::Titles(catalogue) => self.keys.follow(self.db, catalogue)?,
         }
         Ok(Outcome::Stored)
@@ -120,15 +133,19 @@ impl Group<'_> {
     fn count(
         &mut self,
         ids: &mut Vec<String>,
+        places: &HashMap<String, Place>,
+        one: Counts,
         catalogue: &Catalogue,
-        add_one: impl Fn(&mut Counts),
     ) -> rusqlite::Result<()> {
         let mut counted = HashSet::default();
         for index in 0..ids.len() {
             if let Some(key) = self.keys.find(self.db, &ids[index], catalogue)?
                 && counted.insert(key)
             {
-                add_one(self.tally.story(key));
+                *self.tally.entry(key) += one;
+                if let Some(place) = places.get(&ids[index]) {
+                    places::count(&mut self.places, key, *place, one);
+                }
                 ids.swap(counted.len() - 1, index);
             }
         }

@@ -3,73 +3,72 @@
 //! A period's counts are one value rather than a row for each story, so a commit writes one row,
 //! and a month's figures are thirty reads however many stories there are.
 
-use std::ops::AddAssign;
-
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use foldhash::HashMap;
+use idlewire_app::stats::Counts;
 
-/// A story's row in `stories`.
-pub type Key = u32;
+/// A story's row in `stories`, or a place.
+pub type Key = i64;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Counts {
-    pub impressions: u64,
-    pub viewable: u64,
-    pub prefetches: u64,
-    pub reads: u64,
-}
-
-impl AddAssign for Counts {
-    fn add_assign(&mut self, other: Self) {
-        self.impressions += other.impressions;
-        self.viewable += other.viewable;
-        self.prefetches += other.prefetches;
-        self.reads += other.reads;
-    }
-}
+/// A packed tally's first byte. The first format has only impressions, viewable, prefetches and reads.
+const FIRST_FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
 
 #[derive(Debug, Default)]
 pub struct Tally {
     pub batches: u64,
-    stories: HashMap<Key, Counts>,
+    counts: HashMap<Key, Counts>,
 }
 
 impl Tally {
-    pub fn story(&mut self, key: Key) -> &mut Counts {
-        self.stories.entry(key).or_default()
+    pub fn entry(&mut self, key: Key) -> &mut Counts {
+        self.counts.entry(key).or_default()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Key, Counts)> {
+        self.counts.iter().map(|(key, counts)| (*key, *counts))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.batches == 0 && self.stories.is_empty()
+        self.batches == 0 && self.counts.is_empty()
     }
 
     pub fn total(&self) -> Counts {
         let mut total = Counts::default();
-        self.stories.values().for_each(|counts| total += *counts);
+        self.counts.values().for_each(|counts| total += *counts);
         total
     }
 
     pub fn add(&mut self, other: &Self) {
         self.batches += other.batches;
-        other.stories.iter().for_each(|(key, counts)| *self.story(*key) += *counts);
+        other.iter().for_each(|(key, counts)| *self.entry(key) += counts);
     }
 
     pub fn add_packed(&mut self, batches: u64, packed: &[u8]) -> anyhow::Result<()> {
         self.batches += batches;
-        unpack(packed, |key, counts| *self.story(key) += counts)
+        unpack(packed, |key, counts| *self.entry(key) += counts)
     }
 
-    /// Five LEB128 numbers for each story, in order of key: the step from the last key, then the counts.
+    /// The format, then LEB128 numbers for each key in order: the step from the last key, and the counts.
     pub fn pack(&self) -> Vec<u8> {
-        let mut stories: Vec<_> = self.stories.iter().map(|(key, counts)| (*key, counts)).collect();
-        stories.sort_unstable_by_key(|(key, _)| *key);
-        let mut packed = Vec::with_capacity(stories.len() * 6);
+        let mut entries: Vec<_> = self.counts.iter().map(|(key, counts)| (*key, counts)).collect();
+        entries.sort_unstable_by_key(|(key, _)| *key);
+        let mut packed = Vec::with_capacity(1 + entries.len() * 10);
+        packed.push(FORMAT);
         let mut last = 0;
-        for (key, counts) in stories {
-            let step = u64::from(key - last);
-            for number in [step, counts.impressions, counts.viewable, counts.prefetches, counts.reads] {
-                write_number(&mut packed, number);
-            }
+        for (key, counts) in entries {
+            let numbers = [
+                (key - last).cast_unsigned(),
+                counts.impressions,
+                counts.viewable,
+                counts.prefetches,
+                counts.reads,
+                counts.clicks,
+                counts.prefetches_used,
+                counts.early_impressions,
+                counts.early_prefetches,
+            ];
+            numbers.into_iter().for_each(|number| write_number(&mut packed, number));
             last = key;
         }
         packed
@@ -81,21 +80,40 @@ pub fn count(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<u64> {
     row.get(column).map(i64::cast_unsigned)
 }
 
-/// Calls `each` with every story of a packed tally.
+/// Calls `each` with every key of a packed tally, in order.
 pub fn unpack(mut packed: &[u8], mut each: impl FnMut(Key, Counts)) -> anyhow::Result<()> {
+    const DAMAGED: &str = "the store holds a damaged tally";
+    let format = *packed.split_off_first().context(DAMAGED)?;
+    ensure!(matches!(format, FIRST_FORMAT | FORMAT), DAMAGED);
     let mut key = 0;
     while !packed.is_empty() {
         let counts;
-        (key, counts) = read_story(&mut packed, key).context("the store holds a damaged tally")?;
+        (key, counts) = read_entry(&mut packed, key, format).context(DAMAGED)?;
         each(key, counts);
     }
     Ok(())
 }
 
-fn read_story(packed: &mut &[u8], last: Key) -> Option<(Key, Counts)> {
+fn read_entry(packed: &mut &[u8], last: Key, format: u8) -> Option<(Key, Counts)> {
     let mut next = || read_number(packed);
     let key = last.checked_add(next()?.try_into().ok()?)?;
-    Some((key, Counts { impressions: next()?, viewable: next()?, prefetches: next()?, reads: next()? }))
+    let [impressions, viewable, prefetches, reads] = [next()?, next()?, next()?, next()?];
+    let [clicks, prefetches_used, early_impressions, early_prefetches] = if format == FIRST_FORMAT {
+        [0, 0, impressions, prefetches]
+    } else {
+        [next()?, next()?, next()?, next()?]
+    };
+    let counts = Counts {
+        impressions,
+        viewable,
+        prefetches,
+        reads,
+        clicks,
+        prefetches_used,
+        early_impressions,
+        early_prefetches,
+    };
+    Some((key, counts))
 }
 
 fn write_number(packed: &mut Vec<u8>, mut number: u64) {

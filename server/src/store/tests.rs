@@ -3,6 +3,9 @@ use std::path::PathBuf;
 
 use idlewire_app::counting::wire::{Group, Vitals};
 use idlewire_app::mode::Mode;
+use idlewire_app::place::Surface;
+use idlewire_app::stats::report::{COHORT_VIEWS, Cohort, Percentile};
+use idlewire_app::stats::{Counts, Range};
 use idlewire_leptos::delivery::RESEND_FOR;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -10,7 +13,7 @@ use tempfile::TempDir;
 
 use super::tables::{Outcome, RECEIPT_LIFE};
 use super::tally::Tally;
-use super::time::{DAY, HOUR, MINUTE};
+use super::time::{DAY, HOUR, MINUTE, Periods};
 use super::*;
 use crate::testing::{Site, catalogue, story};
 
@@ -19,14 +22,21 @@ const NOON: Time = 20_000 * DAY + 12 * HOUR;
 struct Fixture {
     tables: Tables,
     path: PathBuf,
+    zone: TimeZone,
     _folder: TempDir,
 }
 
 impl Fixture {
     fn open() -> Self {
+        Self::open_with("UTC", "")
+    }
+
+    /// Opens the store that `sql` makes.
+    fn open_with(zone: &str, sql: &str) -> Self {
         let folder = TempDir::new().unwrap();
-        let path = Kind::Publisher.path_in(folder.path());
-        Self { tables: Tables::new(open_to_write(&path).unwrap()), path, _folder: folder }
+        let (path, zone) = (Kind::Publisher.path_in(folder.path()), TimeZone::get(zone).unwrap());
+        Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+        Self { tables: Tables::new(open_to_write(&path).unwrap(), zone.clone()), path, zone, _folder: folder }
     }
 
     fn commit(&mut self, batch: Batch, now: Time) -> anyhow::Result<Outcome> {
@@ -34,7 +44,7 @@ impl Fixture {
     }
 
     fn at(&self, now: Time) -> Snapshot {
-        Snapshot::open(&self.path, now).unwrap()
+        Snapshot::open(&self.path, now, self.zone.clone()).unwrap()
     }
 
     fn count(&self, rows: &str) -> i64 {
@@ -65,7 +75,7 @@ fn step() -> impl Strategy<Value = (Vec<Batch>, Time, bool)> {
     let ids = || prop::collection::vec("[a-d]", 0..4);
     let one =
         ("[xyz]", 0..6_u64, ids(), ids(), ids()).prop_map(|(view, seq, impressions, viewable, reads)| {
-            Batch { impressions, viewable, reads, ..batch(&view, seq, &[]) }
+            Batch { clicks: viewable.clone(), impressions, viewable, reads, ..batch(&view, seq, &[]) }
         });
     (prop::collection::vec(one, 1..4), prop_oneof![0..2 * MINUTE, 0..3 * HOUR], any::<bool>())
 }
@@ -74,8 +84,11 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn every_range_agrees_with_a_plain_count(steps in prop::collection::vec(step(), 1..16)) {
-        let mut store = Fixture::open();
+    fn every_range_agrees_with_a_plain_count(
+        steps in prop::collection::vec(step(), 1..16),
+        zone in "UTC|Asia/Kathmandu|America/Los_Angeles",
+    ) {
+        let mut store = Fixture::open_with(&zone, "");
         let (mut now, mut seen, mut stored) = (NOON, HashSet::new(), Vec::new());
         for (group, wait, tidy) in steps {
             for batch in &group {
@@ -92,11 +105,13 @@ proptest! {
         }
         let snapshot = store.at(now);
         for range in Range::ALL {
-            let within: Vec<_> = stored.iter().filter(|(at, _)| *at >= range.periods(now).1).collect();
+            let times = Periods::of(range, now, &store.zone).times(now, &store.zone);
+            let within: Vec<_> = stored.iter().filter(|(at, _)| times.contains(at)).collect();
             let mut expected = BTreeMap::<String, Counts>::new();
             for (_, batch) in &within {
                 distinct(&batch.impressions).for_each(|id| expected.entry(id.clone()).or_default().impressions += 1);
                 distinct(&batch.viewable).for_each(|id| expected.entry(id.clone()).or_default().viewable += 1);
+                distinct(&batch.clicks).for_each(|id| expected.entry(id.clone()).or_default().clicks += 1);
                 distinct(&batch.reads).for_each(|id| expected.entry(id.clone()).or_default().reads += 1);
             }
             expected.remove("d");
@@ -106,29 +121,32 @@ proptest! {
             prop_assert_eq!(figures.batches, within.len() as u64);
             let mut plotted = Counts::default();
             let series = snapshot.series(range).unwrap();
-            series.periods.iter().for_each(|counts| plotted += *counts);
+            series.values.iter().for_each(|counts| plotted += *counts);
             prop_assert_eq!(plotted, figures.total);
 
             let page = Vec::from_iter(figures.stories.into_iter().rev().take(2));
-            for (article, trend) in snapshot.articles(&page).unwrap().iter().zip(snapshot.trends(&series, &page).unwrap()) {
-                let mut expected = vec![0; series.periods.len()];
+            let trends = snapshot.trends(series.periods, &Vec::from_iter(page.iter().map(|(key, _)| *key))).unwrap();
+            for (article, trend) in snapshot.articles(&page).unwrap().iter().zip(trends) {
+                let (mut expected, Periods { span, first, .. }) = (vec![0; series.values.len()], series.periods);
                 for (at, batch) in &within {
                     let count = distinct(&batch.impressions).filter(|id| **id == article.id).count();
-                    expected[((at - series.start) / series.span.seconds()) as usize] += count as u64;
+                    expected[((span.start(*at, &store.zone) - first) / span.seconds()) as usize] += count as u64;
                 }
-                prop_assert_eq!(trend, expected);
+                prop_assert_eq!(trend.values, expected);
             }
         }
     }
 
     #[test]
     fn a_tally_unpacks_to_what_was_packed_and_a_cut_one_is_an_error(
-        stories in prop::collection::btree_map(any::<Key>(), any::<[u64; 4]>(), 1..20),
+        stories in prop::collection::btree_map(0..Key::MAX, any::<[u64; 8]>(), 1..20),
     ) {
-        let counts = |[impressions, viewable, prefetches, reads]: [u64; 4]| Counts { impressions, viewable, prefetches, reads };
+        let counts = |[impressions, viewable, prefetches, reads, clicks, prefetches_used, early_impressions, early_prefetches]: [u64; 8]| {
+            Counts { impressions, viewable, prefetches, reads, clicks, prefetches_used, early_impressions, early_prefetches }
+        };
         let stories: Vec<_> = stories.into_iter().map(|(key, numbers)| (key, counts(numbers))).collect();
         let mut tally = Tally::default();
-        stories.iter().for_each(|(key, counts)| *tally.story(*key) = *counts);
+        stories.iter().for_each(|(key, counts)| *tally.entry(*key) = *counts);
         let (packed, mut unpacked) = (tally.pack(), Vec::new());
         tally::unpack(&packed, |key, counts| unpacked.push((key, counts))).unwrap();
         prop_assert_eq!(unpacked, stories);
@@ -162,9 +180,9 @@ fn all_time_is_plotted_whole_and_a_storys_trend_for_its_last_month() {
     }
     let snapshot = store.at(now);
     let series = snapshot.series(Range::All).unwrap();
-    assert_eq!((series.periods.len(), series.periods[0].impressions), (100, 1));
-    let trends = snapshot.trends(&series, &snapshot.figures(Range::All).unwrap().stories).unwrap();
-    assert_eq!(trends, [[&[1][..], &[0; 28], &[1]].concat()]);
+    assert_eq!((series.values.len(), series.values[0].impressions), (100, 1));
+    let trends = snapshot.trends(series.periods, &[snapshot.key("a").unwrap().unwrap()]).unwrap();
+    assert_eq!(trends[0].values, [&[1][..], &[0; 28], &[1]].concat());
 }
 
 #[test]
@@ -182,7 +200,7 @@ fn what_a_wrong_clock_stored_counts_in_all_time_only_and_is_still_known_as_a_rep
                 assert_eq!(snapshot.figures(range).unwrap().total.impressions, 1 + misdated);
                 assert_eq!(snapshot.cohort(range, Group::Assigned, Mode::Naive).unwrap().views, misdated);
             }
-            assert_eq!(snapshot.series(Range::All).unwrap().periods.len(), 60);
+            assert_eq!(snapshot.series(Range::All).unwrap().values.len(), 60);
         }
         assert_eq!(store.commit(misdated, NOON + HOUR).unwrap(), Outcome::Repeat);
     }
@@ -209,8 +227,8 @@ fn a_plot_of_many_years_has_no_more_bars_than_one_year() {
     let now = NOON + 3_000 * DAY;
     store.commit(batch("view", 0, &["a"]), NOON).unwrap();
     store.commit(batch("view", 1, &["a"]), now).unwrap();
-    let Series { step, periods, .. } = store.at(now).series(Range::All).unwrap();
-    assert_eq!((step, periods.len(), periods[0].impressions, periods[333].impressions), (9 * DAY, 334, 1, 1));
+    let Series { step, values, .. } = store.at(now).series(Range::All).unwrap();
+    assert_eq!((step, values.len(), values[0].impressions, values[333].impressions), (9 * DAY, 334, 1, 1));
 }
 
 #[test]
@@ -299,17 +317,87 @@ fn a_title_follows_an_edit_and_outlasts_the_story() {
 }
 
 #[test]
-fn a_store_of_the_first_schema_opens_with_its_figures_and_receipts() {
-    let folder = TempDir::new().unwrap();
-    let path = Kind::Publisher.path_in(folder.path());
-    Connection::open(&path).unwrap().execute_batch(include_str!("version_1_dump.sql")).unwrap();
-    let mut store = Fixture { tables: Tables::new(open_to_write(&path).unwrap()), path, _folder: folder };
+fn a_store_of_the_first_schema_keeps_its_figures_and_receipts_and_has_no_click_through() {
+    let mut store = Fixture::open_with("UTC", include_str!("version_1_dump.sql"));
     assert_eq!(store.commit(batch("k3v9x0q2", 0, &["a"]), NOON).unwrap(), Outcome::Repeat);
-    let counts = Counts { impressions: 301, viewable: 2, prefetches: 3, reads: 4 };
+    let early = Counts { early_impressions: 301, early_prefetches: 3, ..Counts::default() };
+    let counts = Counts { impressions: 301, viewable: 2, prefetches: 3, reads: 4, ..early };
     assert_eq!(
         articles(&store.at(NOON), Range::All),
         [Article { id: "a".into(), title: "Kept".into(), counts }]
     );
+    assert_eq!(counts.click_through().fraction(), None);
+
+    store.commit(Batch { clicks: vec!["a".into()], ..batch("view", 0, &["a"]) }, NOON).unwrap();
+    store.commit(batch("view", 1, &["a"]), NOON).unwrap();
+    store.tables.tidy(NOON + HOUR).unwrap();
+    for range in [Range::Week, Range::All] {
+        let total = store.at(NOON + HOUR).figures(range).unwrap().total;
+        assert_eq!((total.impressions, total.click_through().fraction()), (303, Some(0.5)));
+    }
+}
+
+#[test]
+fn days_follow_the_time_zone_through_summer_time_and_survive_a_change_of_zone() {
+    let mut store = Fixture::open_with("Australia/Sydney", "");
+    // 6 October 2024 began at 14:00 UTC the day before, and was 23 hours long.
+    let midnight = NOON + DAY + 2 * HOUR;
+    let now = midnight + 23 * HOUR;
+    for (seq, at) in (0..).zip([midnight - 1, midnight, now - 1, now]) {
+        store.commit(batch("view", seq, &["a"]), at).unwrap();
+        store.tables.tidy(at + MINUTE).unwrap();
+    }
+    let week = |store: &Fixture| {
+        Vec::from_iter(store.at(now).series(Range::Week).unwrap().values.iter().map(|day| day.impressions))
+    };
+    assert_eq!(week(&store), [0, 0, 0, 0, 1, 2, 1]);
+    store.zone = TimeZone::UTC;
+    assert_eq!(week(&store), [0, 0, 0, 0, 0, 1, 3]);
+}
+
+#[test]
+fn places_are_counted_for_the_site_and_for_each_story_on_the_front_page() {
+    let mut store = Fixture::open();
+    for (seq, id, seen, clicked) in [
+        (0, "a", Surface::Front.place(0), Surface::Front.place(0)),
+        (1, "b", Surface::Front.place(0), Surface::Search.place(usize::MAX - 1)),
+        (2, "a", Surface::Front.place(1), Surface::Front.place(1)),
+    ] {
+        let [places, click_places] =
+            [seen, clicked].map(|place| [(id.to_owned(), place)].into_iter().collect());
+        store
+            .commit(
+                Batch { clicks: vec![id.into()], places, click_places, ..batch("view", seq, &[id]) },
+                NOON,
+            )
+            .unwrap();
+        // The last stays in the journal.
+        store.tables.tidy(if seq < 2 { NOON + HOUR } else { NOON }).unwrap();
+    }
+    let snapshot = store.at(NOON);
+    let surfaces =
+        snapshot.surfaces().unwrap().into_iter().map(|(_, counts)| (counts.impressions, counts.clicks));
+    assert_eq!(Vec::from_iter(surfaces), [(3, 2), (0, 0), (0, 1), (0, 0)]);
+    let keys = ["a", "b"].map(|id| snapshot.key(id).unwrap().unwrap());
+    let shares = snapshot.by_place(&keys, |site, story| {
+        BTreeMap::from_iter(story.iter().map(|(place, own)| (*place, (own.clicks, site[place].impressions))))
+    });
+    assert_eq!(shares.unwrap(), [BTreeMap::from([(1, (1, 2)), (2, (1, 1))]), BTreeMap::from([(1, (0, 2))])]);
+}
+
+#[test]
+fn merged_stories_add_up_their_figures_and_count_as_one() {
+    let mut store = Fixture::open();
+    store.commit(batch("view", 0, &["a", "b"]), NOON).unwrap();
+    let aliases = Arc::new(
+        [("a", "c"), ("b", "c")].map(|(old, new)| (old.to_owned(), new.to_owned())).into_iter().collect(),
+    );
+    let merged = Arc::new(Catalogue::new(vec![story("c", "Both")]).with_aliases(aliases));
+    let mut entries = [Entry::Titles(merged.clone()), Entry::Batch(batch("view", 1, &["a", "c"]), merged)];
+    store.tables.commit(&mut entries, NOON).unwrap();
+    let (snapshot, counts) = (store.at(NOON), Counts { impressions: 3, ..Counts::default() });
+    assert_eq!(articles(&snapshot, Range::Hour), [Article { id: "c".into(), title: "Both".into(), counts }]);
+    assert_eq!(snapshot.counts(&[snapshot.key("c").unwrap().unwrap()]).unwrap(), [counts]);
 }
 
 #[test]
@@ -322,7 +410,8 @@ fn a_store_is_migrated_whole_or_not_at_all_and_a_newer_one_is_refused() {
 
     with("ALTER TABLE stories ADD COLUMN section TEXT").unwrap();
     assert_eq!(store.count("stories WHERE section IS NULL"), 1);
-    for refusal in [open_to_write(&store.path).err(), Snapshot::open(&store.path, NOON).err()] {
+    for refusal in [open_to_write(&store.path).err(), Snapshot::open(&store.path, NOON, TimeZone::UTC).err()]
+    {
         assert!(format!("{:#}", refusal.unwrap()).contains("newer version"));
     }
 }

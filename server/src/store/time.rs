@@ -2,6 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use idlewire_app::stats::Range;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
 /// Seconds since the Unix epoch.
 pub type Time = i64;
 
@@ -12,7 +16,7 @@ pub const DAY: Time = 24 * HOUR;
 /// 1 January 2024. Idlewire is younger, so an earlier time comes from a clock that was not set.
 pub const EARLIEST: Time = 19_723 * DAY;
 
-/// The length of a period. Periods follow UTC.
+/// The length of a period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Span {
     Minute,
@@ -34,41 +38,51 @@ impl Span {
         }
     }
 
-    /// When the period that holds `at` began.
-    pub fn start(self, at: Time) -> Time {
+    /// The start of the period that holds `at`. A day is a date in `zone`, and is named by that date's midnight
+    /// in UTC: so all days are equally far apart, and keep their dates if the zone changes.
+    pub fn start(self, at: Time, zone: &TimeZone) -> Time {
+        let at = if self == Self::Day { local(at, zone) } else { at };
         at.checked_rem_euclid(self.seconds()).map_or(0, |into| at - into)
     }
 }
 
-/// A stretch of time that ends now: some whole periods, the last of which is still running.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Range {
-    Hour,
-    Day,
-    Week,
-    Month,
-    #[default]
-    All,
+/// The time at which a clock in UTC reads as one in `zone` does at `at`.
+pub fn local(at: Time, zone: &TimeZone) -> Time {
+    at + Time::from(zone.to_offset(Timestamp::from_second(at).unwrap_or_default()).seconds())
 }
 
-impl Range {
-    pub const ALL: [Self; 5] = [Self::Hour, Self::Day, Self::Week, Self::Month, Self::All];
+/// Consecutive periods, by the starts of the first and the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Periods {
+    pub span: Span,
+    pub first: Time,
+    pub last: Time,
+}
 
-    /// The times that count. All time also has those of a clock that was wrong.
-    pub fn times(self, now: Time) -> RangeInclusive<Time> {
-        if self == Self::All { Time::MIN..=Time::MAX } else { self.periods(now).1..=now }
+impl Periods {
+    pub fn of(range: Range, now: Time, zone: &TimeZone) -> Self {
+        let (span, count) = match range {
+            Range::Hour => (Span::Minute, 60),
+            Range::Day => (Span::Hour, 24),
+            Range::Week => (Span::Day, 7),
+            Range::Month => (Span::Day, 30),
+            Range::All => (Span::Ever, 1),
+        };
+        let last = span.start(now, zone);
+        Self { span, first: last - (count - 1) * span.seconds(), last }
     }
 
-    /// The periods that make up the range: their length, and when the first began.
-    pub fn periods(self, now: Time) -> (Span, Time) {
-        let (span, count) = match self {
-            Self::Hour => (Span::Minute, 60),
-            Self::Day => (Span::Hour, 24),
-            Self::Week => (Span::Day, 7),
-            Self::Month => (Span::Day, 30),
-            Self::All => (Span::Ever, 1),
-        };
-        (span, span.start(now) - (count - 1) * span.seconds())
+    /// The starts that belong to them. A day that was stored in another time zone may be ahead of today.
+    pub fn starts(self) -> RangeInclusive<Time> {
+        self.first..=if self.span == Span::Day { self.last + 2 * DAY } else { self.last }
+    }
+
+    /// The instants that they hold. All time also has those of a clock that was wrong.
+    pub fn times(self, now: Time, zone: &TimeZone) -> RangeInclusive<Time> {
+        match self.span {
+            Span::Ever => Time::MIN..=Time::MAX,
+            Span::Day => self.first - (local(self.first, zone) - self.first)..=now,
+            Span::Minute | Span::Hour => self.first..=now,
+        }
     }
 }

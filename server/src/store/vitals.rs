@@ -4,32 +4,14 @@ use std::ops::{Range, RangeInclusive};
 
 use idlewire_app::counting::wire::{Group, Vitals};
 use idlewire_app::mode::Mode;
+use idlewire_app::stats::report::{COHORT_VIEWS, Cohort, Percentile};
 use rusqlite::Connection;
 
 use super::entry::Receipt;
 use super::time::Time;
 
-/// A cohort's figures come from its latest views, up to this many.
-pub const COHORT_VIEWS: u32 = 10_000;
-
 /// The most that a page could report as `inp_ms`, `long_tasks` and `index_ms`. A higher figure is left out.
 const POSSIBLE: [u32; 3] = [60_000, 10_000, 3_600_000];
-
-/// The views that had one mode, and came by it in one way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cohort {
-    pub views: u64,
-    pub inp_ms: Option<Percentile>,
-    pub long_tasks: Option<Percentile>,
-    pub index_ms: Option<Percentile>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Percentile {
-    pub p75: u32,
-    /// The views that reported this figure.
-    pub samples: u64,
-}
 
 /// Keeps the report with a view's highest `seq`, in whatever order they come.
 pub fn record(

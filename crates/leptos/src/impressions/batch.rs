@@ -9,7 +9,9 @@ pub enum Kind {
     Impression,
     /// It stayed for the dwell time, for the first time in this page view.
     Viewable,
-    /// Something that the app [recorded](super::Impressions::record), such as a click.
+    /// A link in it was [clicked](super::ImpressionOptions::clicks), for the first time in this page view.
+    Click,
+    /// Something that the app [recorded](super::Impressions::record), such as a purchase.
     Custom(&'static str),
 }
 
@@ -77,11 +79,20 @@ pub struct Payload {
     pub ids: Vec<String>,
     /// The keys that became viewable.
     pub viewable: Vec<String>,
+    /// The keys that were clicked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clicks: Vec<String>,
 }
 
 impl Payload {
     pub(super) fn of(batch: &Batch) -> Option<Self> {
-        let [ids, viewable] = [Kind::Impression, Kind::Viewable].map(|kind| batch.keys(kind));
-        (ids.len() + viewable.len() > 0).then_some(Self { reason: batch.reason, ids, viewable })
+        let [ids, viewable, clicks] =
+            [Kind::Impression, Kind::Viewable, Kind::Click].map(|kind| batch.keys(kind));
+        (ids.len() + viewable.len() + clicks.len() > 0).then_some(Self {
+            reason: batch.reason,
+            ids,
+            viewable,
+            clicks,
+        })
     }
 }

@@ -16,6 +16,7 @@ pub enum Change {
     Entered(Element, String, f64),
     Left(String, f64),
     AllLeft(f64),
+    Clicked(Element),
 }
 
 pub struct Observer {
@@ -113,10 +114,13 @@ impl Observer {
         let mut changes = Vec::new();
         for entry in lists.iter().flat_map(Array::iter) {
             match entry.as_f64() {
-                // The island loader notes when the page was hidden.
+                // The island loader notes when the page was hidden, and what was clicked.
                 Some(at) => {
                     self.in_view.take();
                     changes.push(Change::AllLeft(at));
+                }
+                None if entry.is_instance_of::<Element>() => {
+                    changes.push(Change::Clicked(entry.unchecked_into()))
                 }
                 None => self.read_entry(entry.unchecked_ref(), &mut changes),
             }

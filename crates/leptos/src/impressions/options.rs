@@ -20,6 +20,7 @@ pub struct ImpressionOptions {
     pub(super) attribute: &'static str,
     pub(super) placement_attribute: Option<&'static str>,
     pub(super) write_body: Box<WriteBody>,
+    pub(super) counts_clicks: bool,
     pub(super) is_naive: bool,
 }
 
@@ -32,6 +33,7 @@ impl Default for ImpressionOptions {
             attribute: DEFAULT_ATTRIBUTE,
             placement_attribute: None,
             write_body: body_writer(Payload::of),
+            counts_clicks: false,
             is_naive: false,
         }
     }
@@ -62,6 +64,12 @@ impl ImpressionOptions {
     /// An attribute that says where on the page an element is. Its impression's [record](super::Record) has it.
     pub fn placement_attribute(self, attribute: &'static str) -> Self {
         Self { placement_attribute: Some(attribute), ..self }
+    }
+
+    /// Also counts a click on a link in an element, by pointer, by keyboard or into a new tab, once for each key and
+    /// page view. A click earns the impression too, so clicks never outnumber impressions.
+    pub fn clicks(self, counts_clicks: bool) -> Self {
+        Self { counts_clicks, ..self }
     }
 
     /// Makes the JSON object that is posted for a batch, in place of [`Payload`]. `None` posts nothing.

@@ -39,6 +39,7 @@ pub struct Sightings {
     /// Sorted by key, each with whether it has been dwelt on.
     seen: Vec<(String, bool)>,
     stays: Vec<Stay>,
+    clicked: Vec<String>,
 }
 
 /// An unbroken time in view. It outlives an element that is replaced, in one frame, by another with its key.
@@ -53,7 +54,7 @@ struct Stay {
 
 impl Sightings {
     pub fn new(dwell_ms: f64) -> Self {
-        Self { dwell_ms, seen: Vec::new(), stays: Vec::new() }
+        Self { dwell_ms, seen: Vec::new(), stays: Vec::new(), clicked: Vec::new() }
     }
 
     /// An element came into view. Returns whether that earns an impression.
@@ -81,6 +82,13 @@ impl Sightings {
         for stay in self.stays.iter_mut().filter(|stay| stay.elements > 0) {
             (stay.elements, stay.until) = (0, at);
         }
+    }
+
+    /// Returns whether this is the key's first click.
+    pub fn click(&mut self, key: &str) -> bool {
+        let is_first = !self.clicked.iter().any(|clicked| clicked == key);
+        self.clicked.extend(is_first.then(|| key.to_owned()));
+        is_first
     }
 
     /// The keys that have completed a dwell since it was last asked, each with whether that was its first.

@@ -12,7 +12,7 @@ use idlewire_scheduler::{Idle, IdleReason, now};
 use js_sys::{Array, Function};
 use leptos::prelude::{document, window};
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, ResizeObserver};
+use web_sys::{Element, Event, MouseEvent, ResizeObserver};
 
 use super::batcher::Batcher;
 use super::observer::{Change, Observer};
@@ -64,6 +64,7 @@ pub struct Tracker {
     batch_timer: Timer,
     resizes: (ResizeObserver, Closure<dyn Fn()>),
     _window_listeners: [EventListener; WINDOW_EVENTS.len()],
+    _click_listeners: Option<[EventListener; 2]>,
 }
 
 fn step(tracker: &Weak<Tracker>, step: Step) -> impl Fn() + use<> {
@@ -99,6 +100,13 @@ impl Tracker {
                     let (handle, capture) =
                         (step(this, handle), EventListenerOptions::run_in_capture_phase());
                     EventListener::new_with_options(&window(), name, capture, move |_| handle())
+                }),
+                _click_listeners: options.counts_clicks.then(|| {
+                    ["click", "auxclick"].map(|name| {
+                        let (this, capture) = (this.clone(), EventListenerOptions::run_in_capture_phase());
+                        let handle = move |event: &Event| _ = this.upgrade().map(|this| this.on_click(event));
+                        EventListener::new_with_options(&window(), name, capture, handle)
+                    })
                 }),
                 options,
             }
@@ -168,6 +176,17 @@ impl Tracker {
         self.listeners.emit(&ImpressionEvent::Observed { start });
     }
 
+    /// It only takes a note. If the link leads away, the note leaves with the page's last batch.
+    fn on_click(self: &Rc<Self>, event: &Event) {
+        let opens_menu = event.dyn_ref::<MouseEvent>().is_some_and(|event| event.button() > 1);
+        let link = event.target().and_then(|target| target.dyn_ref::<Element>()?.closest("a[href]").ok()?);
+        let element = link.and_then(|link| link.closest(&format!("[{}]", self.options.attribute)).ok()?);
+        if let Some(element) = element.filter(|_| !opens_menu) {
+            self.observer.keep(Array::of1(&element));
+            self.read();
+        }
+    }
+
     pub fn unwatch(self: &Rc<Self>, element: Element) {
         self.observer.unwatch(element);
         self.book_read();
@@ -192,6 +211,7 @@ impl Tracker {
                 Change::Entered(element, key, at) => self.enter(element, key, at),
                 Change::Left(key, at) => self.sightings.borrow_mut().leave(&key, at),
                 Change::AllLeft(at) => self.sightings.borrow_mut().leave_all(at),
+                Change::Clicked(element) => self.click(element),
             }
         }
         let now = now();
@@ -214,12 +234,26 @@ impl Tracker {
         if !self.sightings.borrow_mut().enter(&key, at) {
             return;
         }
-        let placement = self.options.placement_attribute.and_then(|name| element.get_attribute(name));
+        let placement = self.placement(&element);
         self.batcher.borrow_mut().add(Record { kind: Kind::Impression, key: key.clone(), placement }, at);
         self.listeners.emit(&ImpressionEvent::Seen { key, element });
         if self.options.is_naive {
             self.flush(Reason::Naive);
         }
+    }
+
+    fn click(self: &Rc<Self>, element: Element) {
+        let Some(key) = element.get_attribute(self.options.attribute) else { return };
+        if self.sightings.borrow_mut().click(&key) {
+            let (placement, now) = (self.placement(&element), now());
+            self.enter(element, key.clone(), now);
+            self.sightings.borrow_mut().leave(&key, now);
+            self.batcher.borrow_mut().add(Record { kind: Kind::Click, key, placement }, now);
+        }
+    }
+
+    fn placement(&self, element: &Element) -> Option<String> {
+        element.get_attribute(self.options.placement_attribute?)
     }
 
     pub fn record(self: &Rc<Self>, record: Record) {

@@ -41,11 +41,11 @@ async function untilDone(attempt) {
 }
 
 /**
- * Keeps the observer's entries, and the times at which the page was hidden, for the tracker to take.
- * @param {{ attribute: string, threshold: number, endpoint: string }} options
+ * Keeps the observer's entries, what was clicked and the times at which the page was hidden, for the tracker to take.
+ * @param {{ attribute: string, threshold: number, endpoint: string, clicks: boolean }} options
  */
-function watchImpressions({ attribute, threshold, endpoint }) {
-  /** @type {(IntersectionObserverEntry | number)[]} */
+function watchImpressions({ attribute, threshold, endpoint, clicks }) {
+  /** @type {(IntersectionObserverEntry | Element | number)[]} */
   let kept = [];
   const stop = new AbortController();
   const least = Math.max(threshold - 0.001, 0);
@@ -76,15 +76,24 @@ function watchImpressions({ attribute, threshold, endpoint }) {
   function leave() {
     pause();
     const seen = kept.flatMap((entry) =>
-      typeof entry === 'object' && entry.intersectionRatio >= least && entry.intersectionRect.height > 0 ? [entry.target] : [],
+      entry instanceof IntersectionObserverEntry && entry.intersectionRatio >= least && entry.intersectionRect.height > 0 ? [entry.target] : [],
     );
-    const ids = [...new Set(seen.map((element) => element.getAttribute(attribute)))];
-    if (ids.length > 0) navigator.sendBeacon(endpoint, new Blob([JSON.stringify({ ids })], { type: config.contentType }));
+    const clicked = kept.filter((entry) => entry instanceof Element);
+    const [ids, clickedIds] = [[...seen, ...clicked], clicked].map((all) => [...new Set(all.map((one) => one.getAttribute(attribute)))]);
+    const body = JSON.stringify({ ids, clicks: clicks ? clickedIds : undefined });
+    if (ids.length > 0) navigator.sendBeacon(endpoint, new Blob([body], { type: config.contentType }));
     kept = [];
   }
   for (const name of ['visibilitychange', 'prerenderingchange', 'pageshow']) {
     addEventListener(name, () => (document.hidden ? pause() : resume()), { capture: true, signal: stop.signal });
   }
+  /** @param {MouseEvent} event */
+  function keepClick({ target, button }) {
+    const element = target instanceof Element && target.closest('a[href]')?.closest(`[${attribute}]`);
+    if (clicks && element && button <= 1) kept.push(element);
+  }
+  addEventListener('click', keepClick, { capture: true, signal: stop.signal });
+  addEventListener('auxclick', keepClick, { capture: true, signal: stop.signal });
   addEventListener('pagehide', leave, { signal: stop.signal });
   resume();
   performance.mark('idlewire:watching');

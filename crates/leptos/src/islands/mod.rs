@@ -103,11 +103,13 @@ pub struct EarlyImpressions {
     pub threshold: f64,
     /// Where `{"ids": [...]}` is posted, if the reader leaves before the WASM has arrived.
     pub endpoint: &'static str,
+    /// Whether clicks are counted too. They are posted as `clicks`.
+    pub clicks: bool,
 }
 
 impl Default for EarlyImpressions {
     fn default() -> Self {
-        Self { attribute: DEFAULT_ATTRIBUTE, threshold: 0.5, endpoint: DEFAULT_ENDPOINT }
+        Self { attribute: DEFAULT_ATTRIBUTE, threshold: 0.5, endpoint: DEFAULT_ENDPOINT, clicks: false }
     }
 }
 

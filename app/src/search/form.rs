@@ -1,6 +1,9 @@
 //! The search box.
 
+use std::rc::Rc;
+
 use gloo_events::{EventListener, EventListenerOptions};
+use idlewire_leptos::InBrowser;
 use idlewire_search::MAX_QUERY_CHARS;
 use leptos::ev::{KeyboardEvent, SubmitEvent};
 use leptos::html;
@@ -101,7 +104,7 @@ pub fn SearchBox(history: History) -> impl IntoView {
 
 /// Lets `/` focus the box. It is part of the first download, since it must work before the search has loaded.
 pub fn use_search_shortcut() {
-    StoredValue::new_local(on_key("/", |event| {
+    let listener = on_key("/", |event| {
         let is_typing =
             document().active_element().is_some_and(|focused| focused.matches(":read-write") == Ok(true));
         if let Ok(Some(input)) = document().query_selector("[aria-keyshortcuts='/']")
@@ -110,7 +113,8 @@ pub fn use_search_shortcut() {
             event.prevent_default();
             _ = input.unchecked_into::<HtmlElement>().focus();
         }
-    }));
+    });
+    InBrowser::new(|| Rc::new(listener));
 }
 
 /// Hears a key anywhere on the page, unless it belongs to an input method.

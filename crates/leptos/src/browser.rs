@@ -1,36 +1,11 @@
 //! What the hooks need to know about the browser.
 
-use std::rc::Rc;
-
 use js_sys::{Date, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::PerformanceResourceTiming;
 
 pub const IS_BROWSER: bool = cfg!(all(target_arch = "wasm32", target_os = "unknown"));
-
-/// A `Copy` handle to state that only a browser has, which can go in context on the server too.
-pub struct InBrowser<T: 'static>(Option<StoredValue<Rc<T>, LocalStorage>>);
-
-impl<T> InBrowser<T> {
-    /// Calls `make` in a browser only. The state is dropped with the current reactive owner.
-    pub fn new(make: impl FnOnce() -> Rc<T>) -> Self {
-        Self(IS_BROWSER.then(|| StoredValue::new_local(make())))
-    }
-
-    /// `None` on the server, and once its owner has been cleaned up.
-    pub fn get(self) -> Option<Rc<T>> {
-        self.0?.try_get_value()
-    }
-}
-
-impl<T> Clone for InBrowser<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for InBrowser<T> {}
 
 /// `undefined` if it or its owner is missing, as many are in some browser.
 pub fn property(owner: &JsValue, name: &str) -> JsValue {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use leptos::prelude::*;
+use crate::InBrowser;
 
 type Listener<E> = dyn Fn(&E);
 
@@ -17,13 +17,13 @@ impl<E> Default for Listeners<E> {
 }
 
 impl<E: 'static> Listeners<E> {
-    /// Adds a listener, until the current reactive owner is cleaned up.
+    /// Adds a listener, until the current reactive owner is cleaned up. On the server it is never told.
     pub fn add(&self, listener: impl Fn(&E) + 'static) {
         let listener: Rc<Listener<E>> = Rc::new(listener);
         let mut listeners = self.0.borrow_mut();
         listeners.retain(|listener| listener.strong_count() > 0);
         listeners.push(Rc::downgrade(&listener));
-        StoredValue::new_local(listener);
+        InBrowser::new(|| Rc::new(listener));
     }
 
     /// Tells every listener. One may cause another event as it hears this.

@@ -22,7 +22,7 @@ use serde::Serialize;
 
 pub use self::outbox::{Message, backoff_ms, is_final};
 use self::sender::Sender;
-use crate::browser::InBrowser;
+use crate::InBrowser;
 
 /// Where batches go unless another endpoint is named.
 pub const DEFAULT_ENDPOINT: &str = "/i";

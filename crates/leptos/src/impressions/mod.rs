@@ -25,7 +25,7 @@ use web_sys::Element;
 pub use self::batch::{Batch, Kind, Payload, Reason, Record};
 pub use self::options::{DEFAULT_ATTRIBUTE, ImpressionOptions};
 use self::tracker::Tracker;
-use crate::browser::InBrowser;
+use crate::InBrowser;
 use crate::delivery::DeliveryEvent;
 
 /// Something that the tracker did or saw.

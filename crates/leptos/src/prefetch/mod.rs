@@ -12,7 +12,7 @@ use idlewire_scheduler::{Idle, Scope, now};
 use web_sys::Element;
 
 use self::queue::Queue;
-use crate::browser::InBrowser;
+use crate::InBrowser;
 use crate::impressions::{ImpressionEvent, Impressions};
 use crate::{Listeners, saves_data, timer};
 

@@ -46,7 +46,7 @@ pub fn read(snapshot: &Snapshot, mut selection: Selection, config: &Config) -> a
     })
 }
 
-fn plot(series: &Series<Counts>, snapshot: &Snapshot) -> Plot {
+pub(super) fn plot(series: &Series<Counts>, snapshot: &Snapshot) -> Plot {
     let bar = |(index, counts): (usize, &Counts)| {
         let Counts { impressions, viewable, clicks, reads, .. } = *counts;
         Bar { label: label(series, index, snapshot), impressions, viewable, clicks, reads }

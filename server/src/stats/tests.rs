@@ -261,3 +261,16 @@ async fn an_edit_needs_the_token_and_a_request_that_no_other_site_could_send() {
     }
     assert_ne!(decisions(), Default::default());
 }
+
+#[tokio::test]
+async fn a_plot_that_spans_years_names_them() {
+    let site = Site::open();
+    let path = Kind::Publisher.path_in(site.folder.path());
+    for (now, first, last) in [("2025-01-09", "3 Jan", "9 Jan"), ("2025-01-02", "27 Dec 2024", "2 Jan 2025")]
+    {
+        let now: chrono::DateTime<chrono::Utc> = format!("{now}T12:00:00Z").parse().unwrap();
+        let snapshot = crate::store::Snapshot::open(&path, now.timestamp(), jiff::tz::TimeZone::UTC).unwrap();
+        let bars = report::plot(&snapshot.series(idlewire_app::stats::Range::Week).unwrap(), &snapshot).bars;
+        assert_eq!([&bars[0].label, &bars[6].label], [first, last]);
+    }
+}

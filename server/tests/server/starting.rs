@@ -5,10 +5,11 @@ use std::net::TcpListener;
 use std::path::Path;
 
 use idlewire::store::Kind;
+use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::http;
-use crate::process::{ANY_PORT, Process, Server};
+use crate::process::{ANY_PORT, Process, Server, TOKEN};
 
 #[track_caller]
 fn assert_refused(data: &Path, address: &str, words: &[&str]) {
@@ -73,4 +74,33 @@ fn a_data_folder_that_cannot_be_written_is_named() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let data = file.path().join("data");
     assert_refused(&data, ANY_PORT, &["cannot write", data.to_str().unwrap()]);
+}
+
+#[test]
+fn the_figures_of_the_first_release_are_served_whole_and_without_click_through() {
+    let data = TempDir::new().unwrap();
+    let released = rusqlite::Connection::open(Kind::Sample.path_in(data.path())).unwrap();
+    released.execute_batch(include_str!("released/figures.sql")).unwrap();
+    drop(released);
+    let mut expected: Value = serde_json::from_str(include_str!("released/figures.json")).unwrap();
+    expected["articles"].as_array_mut().unwrap().iter_mut().for_each(|article| article["clicks"] = 0.into());
+
+    let server = Server::start(data.path());
+    let get = |path| http::get(server.address, path).body;
+    assert_eq!(serde_json::from_str::<Value>(&get("/api/stats")).unwrap(), expected);
+    assert!(get("/stats").contains("7 impressions are from before clicks were counted"));
+    assert!(get("/stats.csv").lines().skip(1).all(|row| row.ends_with(",,0")));
+}
+
+#[test]
+fn the_time_zone_is_used_or_its_mistake_named() {
+    let data = TempDir::new().unwrap();
+    let (status, output) = Process::spawn_with("", data.path(), &["--time-zone", "Sydney"]).finish();
+    assert!(!status.success() && output.contains("Australia/Sydney"), "{output}");
+    let options = ["--sample", "20", "--stats-token", TOKEN, "--time-zone", "Asia/Kathmandu"];
+    let server = Server::start_with(data.path(), &options);
+    let report: Value =
+        serde_json::from_str(&http::get(server.address, "/stats/live?selection[range]=day").body).unwrap();
+    assert_eq!(report["plot"]["time_zone"], "Asia/Kathmandu");
+    assert!(report["plot"]["bars"][0]["label"].as_str().unwrap().ends_with(":45"));
 }

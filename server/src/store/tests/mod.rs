@@ -1,3 +1,6 @@
+mod clock;
+mod migration;
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
@@ -155,83 +158,6 @@ proptest! {
 }
 
 #[test]
-fn a_view_is_remembered_past_its_last_resend_and_then_forgotten() {
-    let mut store = Fixture::open();
-    let first = Batch { impressions: vec!["a".into()], ..report("view", 0, Group::Assigned, 40) };
-    store.commit(first.clone(), NOON).unwrap();
-    let late = NOON + RESEND_FOR.as_secs() as Time + HOUR;
-    store.tables.tidy(late).unwrap();
-    assert_eq!(store.commit(first, late).unwrap(), Outcome::Repeat);
-
-    let expired = NOON + RECEIPT_LIFE + 1;
-    store.tables.tidy(expired).unwrap();
-    assert_eq!((store.count("receipts"), store.count("vitals WHERE view IS NOT NULL")), (0, 0));
-    assert_eq!(store.at(expired).figures(Range::All).unwrap().total.impressions, 1);
-    assert_eq!(store.at(expired).cohort(Range::All, Group::Assigned, Mode::Naive).unwrap().views, 1);
-}
-
-#[test]
-fn all_time_is_plotted_whole_and_a_storys_trend_for_its_last_month() {
-    let mut store = Fixture::open();
-    let now = NOON + 99 * DAY;
-    for (seq, at) in [(0, NOON), (1, now - 29 * DAY), (2, now)] {
-        store.commit(batch("view", seq, &["a"]), at).unwrap();
-        store.tables.tidy(at).unwrap();
-    }
-    let snapshot = store.at(now);
-    let series = snapshot.series(Range::All).unwrap();
-    assert_eq!((series.values.len(), series.values[0].impressions), (100, 1));
-    let trends = snapshot.trends(series.periods, &[snapshot.key("a").unwrap().unwrap()]).unwrap();
-    assert_eq!(trends[0].values, [&[1][..], &[0; 28], &[1]].concat());
-}
-
-#[test]
-fn what_a_wrong_clock_stored_counts_in_all_time_only_and_is_still_known_as_a_repeat() {
-    for wrong in [DAY, NOON + 365 * DAY] {
-        let mut store = Fixture::open();
-        let misdated = Batch { impressions: vec!["a".into()], ..report("wrong", 0, Group::Assigned, 40) };
-        store.commit(misdated.clone(), wrong).unwrap();
-        store.commit(batch("right", 0, &["b"]), NOON).unwrap();
-        for tidy_at in [None, Some(NOON), Some(NOON + 2 * MINUTE)] {
-            tidy_at.map(|at| store.tables.tidy(at).unwrap());
-            let snapshot = store.at(NOON + 2 * MINUTE);
-            for range in Range::ALL {
-                let misdated = u64::from(range == Range::All);
-                assert_eq!(snapshot.figures(range).unwrap().total.impressions, 1 + misdated);
-                assert_eq!(snapshot.cohort(range, Group::Assigned, Mode::Naive).unwrap().views, misdated);
-            }
-            assert_eq!(snapshot.series(Range::All).unwrap().values.len(), 60);
-        }
-        assert_eq!(store.commit(misdated, NOON + HOUR).unwrap(), Outcome::Repeat);
-    }
-}
-
-#[test]
-fn batches_from_a_year_ahead_do_not_stop_the_pruning() {
-    let mut store = Fixture::open();
-    let entry = |view| Entry::Batch(report(&format!("{view}"), 0, Group::Assigned, 40), catalogue(&[]));
-    store.tables.commit(&mut Vec::from_iter((0..3_000).map(entry)), NOON + 365 * DAY).unwrap();
-    store.commit(batch("right", 0, &["a"]), NOON).unwrap();
-    for now in [NOON, NOON + RECEIPT_LIFE + 1] {
-        while store.tables.tidy(now).unwrap() {}
-    }
-    assert_eq!(
-        ["receipts", "journal", "vitals WHERE view IS NOT NULL"].map(|rows| store.count(rows)),
-        [0; 3]
-    );
-}
-
-#[test]
-fn a_plot_of_many_years_has_no_more_bars_than_one_year() {
-    let mut store = Fixture::open();
-    let now = NOON + 3_000 * DAY;
-    store.commit(batch("view", 0, &["a"]), NOON).unwrap();
-    store.commit(batch("view", 1, &["a"]), now).unwrap();
-    let Series { step, values, .. } = store.at(now).series(Range::All).unwrap();
-    assert_eq!((step, values.len(), values[0].impressions, values[333].impressions), (9 * DAY, 334, 1, 1));
-}
-
-#[test]
 fn an_impossible_figure_is_left_out() {
     let mut store = Fixture::open();
     let (mode, group, most) = (Mode::Naive, Group::Assigned, Some(u32::MAX));
@@ -246,24 +172,6 @@ fn an_impossible_figure_is_left_out() {
 fn every_commit_waits_for_the_disk() {
     const FULL: i64 = 2;
     assert_eq!(Fixture::open().tables.db.pragma_query_value(None, "synchronous", |row| row.get(0)), Ok(FULL));
-}
-
-#[test]
-fn a_backlog_is_pruned_in_steps_down_to_the_reports_that_are_read() {
-    let mut store = Fixture::open();
-    let stories = catalogue(&[]);
-    for (at, views, inp_ms) in [(NOON, 3_000, 999), (NOON + 1, COHORT_VIEWS, 40)] {
-        let entry = |view| report(&format!("{at}-{view}"), 0, Group::Assigned, inp_ms);
-        let mut group = Vec::from_iter((0..views).map(|view| Entry::Batch(entry(view), stories.clone())));
-        store.tables.commit(&mut group, at).unwrap();
-    }
-    let later = NOON + RECEIPT_LIFE + 2;
-    store.commit(report("recent", 0, Group::Picked, 40), later).unwrap();
-    assert!(store.tables.tidy(later).unwrap());
-    while store.tables.tidy(later).unwrap() {}
-    assert_eq!((store.count("receipts"), store.count("vitals")), (1, i64::from(COHORT_VIEWS) + 1));
-    let cohort = store.at(later).cohort(Range::All, Group::Assigned, Mode::Naive).unwrap();
-    assert_eq!(cohort.inp_ms, Some(Percentile { p75: 40, samples: COHORT_VIEWS.into() }));
 }
 
 #[test]
@@ -317,45 +225,6 @@ fn a_title_follows_an_edit_and_outlasts_the_story() {
 }
 
 #[test]
-fn a_store_of_the_first_schema_keeps_its_figures_and_receipts_and_has_no_click_through() {
-    let mut store = Fixture::open_with("UTC", include_str!("version_1_dump.sql"));
-    assert_eq!(store.commit(batch("k3v9x0q2", 0, &["a"]), NOON).unwrap(), Outcome::Repeat);
-    let early = Counts { early_impressions: 301, early_prefetches: 3, ..Counts::default() };
-    let counts = Counts { impressions: 301, viewable: 2, prefetches: 3, reads: 4, ..early };
-    assert_eq!(
-        articles(&store.at(NOON), Range::All),
-        [Article { id: "a".into(), title: "Kept".into(), counts }]
-    );
-    assert_eq!(counts.click_through().fraction(), None);
-
-    store.commit(Batch { clicks: vec!["a".into()], ..batch("view", 0, &["a"]) }, NOON).unwrap();
-    store.commit(batch("view", 1, &["a"]), NOON).unwrap();
-    store.tables.tidy(NOON + HOUR).unwrap();
-    for range in [Range::Week, Range::All] {
-        let total = store.at(NOON + HOUR).figures(range).unwrap().total;
-        assert_eq!((total.impressions, total.click_through().fraction()), (303, Some(0.5)));
-    }
-}
-
-#[test]
-fn days_follow_the_time_zone_through_summer_time_and_survive_a_change_of_zone() {
-    let mut store = Fixture::open_with("Australia/Sydney", "");
-    // 6 October 2024 began at 14:00 UTC the day before, and was 23 hours long.
-    let midnight = NOON + DAY + 2 * HOUR;
-    let now = midnight + 23 * HOUR;
-    for (seq, at) in (0..).zip([midnight - 1, midnight, now - 1, now]) {
-        store.commit(batch("view", seq, &["a"]), at).unwrap();
-        store.tables.tidy(at + MINUTE).unwrap();
-    }
-    let week = |store: &Fixture| {
-        Vec::from_iter(store.at(now).series(Range::Week).unwrap().values.iter().map(|day| day.impressions))
-    };
-    assert_eq!(week(&store), [0, 0, 0, 0, 1, 2, 1]);
-    store.zone = TimeZone::UTC;
-    assert_eq!(week(&store), [0, 0, 0, 0, 0, 1, 3]);
-}
-
-#[test]
 fn places_are_counted_for_the_site_and_for_each_story_on_the_front_page() {
     let mut store = Fixture::open();
     for (seq, id, seen, clicked) in [
@@ -398,22 +267,6 @@ fn merged_stories_add_up_their_figures_and_count_as_one() {
     let (snapshot, counts) = (store.at(NOON), Counts { impressions: 3, ..Counts::default() });
     assert_eq!(articles(&snapshot, Range::Hour), [Article { id: "c".into(), title: "Both".into(), counts }]);
     assert_eq!(snapshot.counts(&[snapshot.key("c").unwrap().unwrap()]).unwrap(), [counts]);
-}
-
-#[test]
-fn a_store_is_migrated_whole_or_not_at_all_and_a_newer_one_is_refused() {
-    let mut store = Fixture::open();
-    store.commit(batch("view", 0, &["a"]), NOON).unwrap();
-    let with = |migration| database::open(&store.path, &[MIGRATIONS, &[migration]].concat(), PAGE_BYTES);
-    assert!(with("DELETE FROM stories; SELECT nonsense").is_err());
-    assert_eq!(articles(&store.at(NOON), Range::All).len(), 1);
-
-    with("ALTER TABLE stories ADD COLUMN section TEXT").unwrap();
-    assert_eq!(store.count("stories WHERE section IS NULL"), 1);
-    for refusal in [open_to_write(&store.path).err(), Snapshot::open(&store.path, NOON, TimeZone::UTC).err()]
-    {
-        assert!(format!("{:#}", refusal.unwrap()).contains("newer version"));
-    }
 }
 
 #[tokio::test]

@@ -7,11 +7,14 @@ use std::rc::Rc;
 use idlewire_leptos::delivery::DeliveryEvent;
 use idlewire_leptos::impressions::ImpressionEvent;
 use idlewire_leptos::prefetch::PrefetchEvent;
+use idlewire_leptos::timeline::{duration, ms};
 use idlewire_leptos::{InBrowser, Listeners};
 use idlewire_scheduler::now;
 use idlewire_scheduler::trace::{self, Run, Subscription};
 use idlewire_search::Progress;
 use serde::{Deserialize, Serialize};
+
+use crate::format::grouped;
 
 const MOST_KEPT: usize = 5_000;
 
@@ -40,6 +43,33 @@ pub enum Event {
     /// Every story of the edition is in the index.
     IndexReady,
     Searched(Source),
+    /// A slice ran in the worker.
+    WorkerRan {
+        name: String,
+        start: f64,
+        end: f64,
+    },
+    WorkerPrice(WorkerPrice),
+}
+
+/// What the worker has cost so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WorkerPrice {
+    pub start_up_ms: f64,
+    /// Its WASM memory: the archive, the index and its own copy of the module's data.
+    pub memory_bytes: usize,
+    /// In both directions.
+    pub messages: usize,
+    pub message_bytes: usize,
+}
+
+impl WorkerPrice {
+    pub fn in_words(self) -> String {
+        let [memory, sent] =
+            [self.memory_bytes, self.message_bytes].map(|bytes| ms((bytes as f64 / 1e5).round() / 10.0));
+        let (start_up, messages) = (duration(self.start_up_ms), grouped(self.messages));
+        format!("{start_up} to start, {memory} MB of memory, {messages} messages of {sent} MB in all")
+    }
 }
 
 /// Who answered a search.

@@ -17,6 +17,7 @@ use crate::settings::{self, SYNTHETIC_COST_MS, use_settings};
 #[cfg_attr(not(feature = "lazy"), island)]
 pub fn Bar(
     is_inspecting: bool,
+    has_compare: bool,
     /// The inspector's style sheets, unless the page has them.
     styles: Vec<String>,
     /// The inspector, which loads when the dock is first shown.
@@ -35,6 +36,7 @@ pub fn Bar(
             <CostSwitch />
             <Counts instruments />
             <nav class="bar-tools" aria-label="Instruments">
+                {has_compare.then(|| view! { <a href="/compare">"Compare"</a> })}
                 <a href="/model">"Model"</a>
                 <InspectLink is_open />
             </nav>

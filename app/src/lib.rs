@@ -10,6 +10,7 @@ pub mod activity;
 pub mod address;
 pub mod bar;
 pub mod card;
+pub mod compare;
 pub mod counting;
 pub mod experiments;
 pub mod format;
@@ -27,3 +28,4 @@ pub mod settings;
 #[cfg(feature = "ssr")]
 pub mod shell;
 pub mod stats;
+pub mod widgets;

@@ -1,6 +1,11 @@
-//! The two policies that the page can run its work under.
+//! The policies that the page can run its work under.
+
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+
+/// How long the keys must pause before debounce mode searches.
+pub const DEBOUNCE: Duration = Duration::from_millis(150);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -10,16 +15,22 @@ pub enum Mode {
     Scheduled,
     /// The same work, done where it arises and in one piece.
     Naive,
+    /// As scheduled, but a search runs in one piece once the keys pause.
+    Debounce,
+    /// As scheduled, but a worker holds the archive and searches it.
+    Worker,
 }
 
 impl Mode {
     /// In the order in which they are compared.
-    pub const ALL: [Self; 2] = [Self::Naive, Self::Scheduled];
+    pub const ALL: [Self; 4] = [Self::Naive, Self::Debounce, Self::Worker, Self::Scheduled];
 
     pub fn label(self) -> &'static str {
         match self {
             Self::Scheduled => "Scheduled",
             Self::Naive => "Naive",
+            Self::Debounce => "Debounce",
+            Self::Worker => "Worker",
         }
     }
 
@@ -27,18 +38,13 @@ impl Mode {
         match self {
             Self::Scheduled => "scheduled",
             Self::Naive => "naive",
+            Self::Debounce => "debounce",
+            Self::Worker => "worker",
         }
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|mode| mode.name() == name)
-    }
-
-    pub fn other(self) -> Self {
-        match self {
-            Self::Scheduled => Self::Naive,
-            Self::Naive => Self::Scheduled,
-        }
     }
 }
 

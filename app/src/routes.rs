@@ -6,6 +6,7 @@ use leptos_meta::{Html, provide_meta_context};
 use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::path;
 
+use crate::compare::ComparePage;
 use crate::model::ModelPage;
 use crate::overlay::OverlayPage;
 use crate::pages::{ArticlePage, FrontPage, Notice, NoticePage};
@@ -21,6 +22,7 @@ pub fn App() -> impl IntoView {
                 <FlatRoutes fallback=|| view! { <NoticePage notice=Notice::not_found() /> }>
                     <Route path=path!("/") view=front_page />
                     <Route path=path!("/a/:id") view=ArticlePage />
+                    <Route path=path!("/compare") view=ComparePage />
                     <Route path=path!("/model") view=ModelPage />
                     <Route path=path!("/stats") view=StatsPage />
                 </FlatRoutes>

@@ -30,6 +30,10 @@ pub struct PageSettings {
     pub article: Option<String>,
     /// That page was made in answer to a prefetch.
     pub is_prefetched: bool,
+    /// Where a sample edition of another size is served, if the page shows one. Nothing there is counted.
+    pub sample: Option<String>,
+    /// The worker's script, in worker mode.
+    pub worker: Option<String>,
 }
 
 /// They travel in an attribute of the root. As an island's props they would bring a JSON parser, of 16 KB, into the
@@ -50,7 +54,10 @@ impl PageSettings {
     fn into_attribute(mut self) -> String {
         let mut pairs = form_urlencoded::Serializer::new(String::new());
         pairs.append_pair("mode", self.mode.name());
-        pairs.extend_pairs(self.article.iter().map(|id| ("article", id)));
+        for (name, value) in [("article", &self.article), ("sample", &self.sample), ("worker", &self.worker)]
+        {
+            pairs.extend_pairs(value.iter().map(|value| (name, value)));
+        }
         pairs.extend_pairs(self.flags().filter(|(_, is_on)| **is_on).map(|(name, _)| (name, ""))).finish()
     }
 
@@ -58,7 +65,8 @@ impl PageSettings {
         let attribute = document().document_element().and_then(|root| root.get_attribute("data-settings"));
         let pairs = UrlSearchParams::new_with_str(&attribute.unwrap_or_default()).unwrap_throw();
         let mode = pairs.get("mode").and_then(|name| Mode::from_name(&name)).unwrap_or_default();
-        let mut page = Self { mode, article: pairs.get("article"), ..Self::default() };
+        let [article, sample, worker] = ["article", "sample", "worker"].map(|name| pairs.get(name));
+        let mut page = Self { mode, article, sample, worker, ..Self::default() };
         page.flags().for_each(|(name, is_on)| *is_on = pairs.get(name).is_some());
         page
     }
@@ -72,6 +80,8 @@ pub struct Settings {
     pub filter_cost_ms: u32,
     pub search_slice: Duration,
     pub index_deadline: Option<Duration>,
+    /// The archive is not indexed until this is unset.
+    pub holds_index: bool,
 }
 
 impl Settings {
@@ -90,11 +100,17 @@ impl Settings {
             filter_cost_ms: if is_slow { SYNTHETIC_COST_MS } else { 0 },
             search_slice: DEFAULT_SLICE,
             index_deadline: Some(INDEX_DEADLINE),
+            holds_index: false,
         }
     }
 
     pub fn is_naive(&self) -> bool {
         self.page.mode == Mode::Naive
+    }
+
+    /// A path of the server's, for the edition that the page shows.
+    pub fn url(&self, path: &str) -> String {
+        [self.page.sample.as_deref().unwrap_or_default(), path].concat()
     }
 
     /// Whether to fetch only what the reader asks for. The connection can change, so ask each time.

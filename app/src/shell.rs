@@ -6,6 +6,7 @@ use leptos_meta::MetaTags;
 
 use crate::card::ID_ATTRIBUTE;
 use crate::overlay::OverlayData;
+use crate::pages::FrontPageData;
 use crate::routes::App;
 
 /// Where the site's files are served.
@@ -41,7 +42,8 @@ pub fn shell() -> AnyView {
     let split_script = assets.split_manifest.is_some().then(|| assets.url(SPLIT_SCRIPT));
     let impressions =
         EarlyImpressions { attribute: ID_ATTRIBUTE, clicks: true, ..EarlyImpressions::default() };
-    let impressions = use_context::<OverlayData>().is_none().then_some(impressions);
+    let shows_sample = with_context(|front: &FrontPageData| front.settings.sample.is_some()) == Some(true);
+    let impressions = (use_context::<OverlayData>().is_none() && !shows_sample).then_some(impressions);
     view! {
         <!DOCTYPE html>
         <html>

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { expect, expectAccessible, hasMark, test, waitForMark } from './fixtures.ts';
-import { cells, inspect, inspector, link, named, saveTrace, see, unfold } from './support/inspector.ts';
+import { button, cells, inspect, inspector, link, named, saveTrace, see, unfold } from './support/inspector.ts';
 import { box, expectResults, list } from './support/results.ts';
 import { items, matching } from './support/stories.ts';
 
@@ -45,6 +45,40 @@ test('busy on load: ranked, the hero comes first; all at once, it comes last in 
   await link(page, 'All at once (naive)').click();
   await expect(outcome(page).locator('b')).toHaveText(['analytics', 'index', 'list', 'hero']);
   expect((await synthetic()).map(({ args }) => args.long)).toEqual([true]);
+});
+
+test('busy on load: the real hero waits for its job, and so does a real tap', async ({ page }) => {
+  await run(page, 'busy-load&mode=naive');
+  const hero = page.locator('.top [data-article-id] a').first();
+  await expect(outcome(page).locator('b').last()).toHaveText('hero');
+  await expect(hero).toBeVisible();
+  const whileWaiting = hero.evaluate(
+    (element) =>
+      new Promise((resolve) => {
+        new MutationObserver(() => resolve(getComputedStyle(element).visibility)).observe(element.closest('[data-awaits]')!, { attributes: true });
+      }),
+  );
+  await expect(hero).toBeVisible();
+  await button(page, 'Tap while it loads').click();
+  expect(await whileWaiting).toBe('hidden');
+  await expect(inspector(page).locator('[data-first-tap]')).toHaveText(/^The first tap waited [\d.]+ ms\.$/);
+  await expect(hero).toBeVisible();
+});
+
+test('the first key starts the index of 100,000 sample stories, whose articles open', async ({ page, server }) => {
+  test.slow();
+  await run(page, 'build-index');
+  await expect(outcome(page)).toHaveText('The archive is here. Type now.', { timeout: 90_000 });
+  await box(page).pressSequentially('the');
+  await expect(outcome(page)).toHaveText('Index: 100,000 of 100,000 stories.', { timeout: 60_000 });
+  const trace = await saveTrace(page);
+  expect(named(trace, 'index').length).toBeGreaterThan(1);
+  expect(named(trace, 'index')[0].ts).toBeGreaterThan(named(trace, 'key')[0].ts);
+  expect((await server.stats()).batches).toBe(0);
+
+  const { stories } = await (await page.request.get('/sample/100000/api/search?q=the&sort=newest&first=50000&count=1')).json();
+  await page.goto(`/a/${stories[0].id}`);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(stories[0].title);
 });
 
 test('no idle time: batches leave on their timeout until the animation stops', async ({ page, server }) => {

@@ -201,6 +201,19 @@ test('on a phone it is a sheet that leaves the page usable, and folds away', asy
   await expect(inspector(page).locator('canvas')).toBeInViewport();
 });
 
+test('a card behind the sheet is not counted until the sheet is folded away', async ({ page, server }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  await inspect(page);
+  const card = page.locator('.top [data-article-id]').nth(3);
+  const id = await card.getAttribute('data-article-id');
+  const sheet = (await inspector(page).boundingBox())!;
+  await card.evaluate((element, top) => scrollBy(0, element.getBoundingClientRect().top - top), sheet.y - 10);
+  await expect(page.locator('.top [data-article-id]').nth(2)).toHaveAttribute('data-card-state', /sent.*viewable/);
+  expect(await server.counted()).not.toContain(id);
+  await button(page, 'Hide').click();
+  await expect.poll(() => server.counted()).toContain(id);
+});
+
 test('nothing shifts as it opens and fills, and it is accessible', async ({ page, server }) => {
   await inspect(page, 'mode=naive', 'Batches');
   await see(page, 0);

@@ -40,6 +40,15 @@ test('each scenario is a link, and shows its own figures', async ({ page }) => {
   await expect(page).toHaveURL('/model?scenario=search-sliced-40');
 });
 
+test("on a phone the timeline is in view, whatever else is in the address, and an edit drops the preset's title", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  await open(page, '/model?scenario=search-sliced-40&utm_source=x');
+  await expect(page.locator('canvas')).toBeInViewport({ ratio: 0.5 });
+  await expect(page.locator('.model-title')).toHaveText('Slices of 40 ms');
+  await enter(page.getByLabel('Yield, ms'), '20');
+  await expect(page.locator('.model-title')).toHaveText('Your scenario');
+});
+
 test('stepping shows the queues and the reason for each choice', async ({ page }) => {
   await open(page, '/model?scenario=priority-order');
   await press(page, 'Next step');

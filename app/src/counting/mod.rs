@@ -4,6 +4,7 @@ mod reads;
 pub mod vitals;
 pub mod wire;
 
+use idlewire_leptos::delivery::DEFAULT_ENDPOINT;
 use idlewire_leptos::impressions::{ImpressionOptions, provide_impressions_with_options};
 use idlewire_leptos::prefetch::{UsePrefetchOptions, use_prefetch_with_options};
 use leptos::prelude::*;
@@ -27,6 +28,7 @@ pub fn Counting(children: Children) -> impl IntoView {
     // An article's page has next to no work, and would only blur the comparison of modes.
     let vitals = article.is_none().then(use_vitals);
     let options = ImpressionOptions::default()
+        .endpoint(settings.read_untracked().url(DEFAULT_ENDPOINT))
         .attribute(ID_ATTRIBUTE)
         .placement_attribute(PLACE_ATTRIBUTE)
         .clicks(true)
@@ -38,8 +40,11 @@ pub fn Counting(children: Children) -> impl IntoView {
         });
     let impressions = provide_impressions_with_options(options);
     let may_prefetch = move || !settings.read_untracked().page.save_data;
-    let prefetch =
-        use_prefetch_with_options(impressions, UsePrefetchOptions::default().enabled(may_prefetch));
+    let mut options = UsePrefetchOptions::default().enabled(may_prefetch);
+    if let Some(sample) = settings.read_untracked().page.sample.clone() {
+        options = options.url(move |id| [&sample, "/a/", id].concat());
+    }
+    let prefetch = use_prefetch_with_options(impressions, options);
 
     if let Some(id) = article {
         reads::report_reads(impressions, id, settings.read_untracked().page.is_prefetched);

@@ -2,6 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trial {
+    BuildIndex,
     SlowSearch,
     BusyLoad,
     NoIdleTime,
@@ -40,7 +41,21 @@ const fn variant(name: &'static str, label: &'static str) -> Variant {
     Variant { name, label }
 }
 
-pub static EXPERIMENTS: [Experiment; 7] = [
+pub static EXPERIMENTS: [Experiment; 8] = [
+    Experiment {
+        trial: Trial::BuildIndex,
+        name: "build-index",
+        title: "Build the index",
+        look_for: "Once the archive is here, type quickly. Your first key starts the index of 100,000 sample stories, \
+                   and the next ones slip in between its slices.",
+        in_naive_mode: Some(
+            "Once the archive is here, type quickly. Your first key starts the index of 100,000 sample stories, \
+             and the next ones wait for all of it.",
+        ),
+        synthetic: "Nothing: all of this work is real.",
+        variants: &[],
+        window_ms: 3e3,
+    },
     Experiment {
         trial: Trial::SlowSearch,
         name: "slow-search",

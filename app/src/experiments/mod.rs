@@ -9,6 +9,7 @@ mod typing;
 
 use std::time::Duration;
 
+use gloo_events::EventListener;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,14 @@ pub struct Requested {
 }
 
 impl Requested {
+    /// The size of the sample edition that it runs on, if it needs one.
+    pub fn stories(&self) -> Option<usize> {
+        Setup::parse(&self.name, None)
+            .ok()
+            .filter(|setup| setup.trial() == Trial::BuildIndex)
+            .map(|_| 100_000)
+    }
+
     pub fn of(query: &str) -> Option<Self> {
         let value = |wanted| form_urlencoded::parse(query.as_bytes()).find(|(name, _)| name == wanted);
         Some(Self {
@@ -84,6 +93,7 @@ fn start(Running { setup, busy_load }: Running, settings: RwSignal<Settings>) {
     settings::experiment(settings, |settings| {
         settings.page.eager_archive = true;
         match first.trial() {
+            Trial::BuildIndex => settings.holds_index = true,
             Trial::SlowSearch => settings.filter_cost_ms = SYNTHETIC_COST_MS,
             Trial::RunawayBanner => {
                 settings.index_deadline = first.is_with("deadline").then_some(INDEX_DEADLINE)
@@ -96,6 +106,11 @@ fn start(Running { setup, busy_load }: Running, settings: RwSignal<Settings>) {
         Trial::SlowSearch => {
             let slice = move || Duration::from_millis(setup.get().slice().unwrap_or(UNSLICED_MS) as u64);
             Effect::new(move || settings.write().search_slice = slice());
+        }
+        Trial::BuildIndex => {
+            let release =
+                move |_: &_| settings.maybe_update(|settings| std::mem::take(&mut settings.holds_index));
+            StoredValue::new_local(EventListener::new(&window(), "input", release));
         }
         Trial::BusyLoad => busy_load.start_with_page(),
         Trial::OlderBrowser => faults::remove_scheduling_apis(),

@@ -19,7 +19,7 @@ use crate::activity::{Activity, Event};
 use crate::card::ID_ATTRIBUTE;
 use crate::experiments::{Running, Trial};
 use crate::search::CHUNKS_PATH;
-use crate::settings::use_settings;
+use crate::settings::{PageSettings, use_settings};
 
 /// Figures are drawn together, and apart from the work that they count.
 const DRAW_AFTER: Duration = Duration::from_millis(200);
@@ -34,22 +34,36 @@ pub struct Instruments {
     is_draw_booked: StoredValue<bool>,
 }
 
+/// Starts to record.
+pub fn use_instruments() -> Instruments {
+    start(|_| ())
+}
+
+/// The same for the bar and the inspector, which also keep a score for each mode.
 pub fn provide_instruments(is_open: bool) -> Instruments {
+    let instruments = start(|instruments| {
+        instruments.follow_load();
+        instruments.keep_score();
+    });
+    instruments.is_open.set(is_open);
+    provide_context(instruments);
+    instruments
+}
+
+fn start(first: fn(Instruments)) -> Instruments {
     let instruments = Instruments {
         recorder: use_recorder(),
-        is_open: RwSignal::new(is_open),
+        is_open: RwSignal::new(false),
         notes: StoredValue::default(),
         changed: Trigger::new(),
         is_draw_booked: StoredValue::new(false),
     };
-    provide_context(instruments);
     // The notes stay empty until hydration is over, as they were on the server.
     Effect::new(move || {
         untrack(|| {
-            instruments.follow_load();
+            first(instruments);
             instruments.follow_page();
             instruments.follow_downloads();
-            instruments.keep_score();
         });
     });
     instruments
@@ -146,14 +160,15 @@ impl Instruments {
     }
 
     fn keep_score(self) {
-        let mode = use_settings().read().page.mode;
+        let PageSettings { mode, sample, .. } = use_settings().get().page;
         let clicked = StoredValue::new(None::<(String, f64)>);
         let on_click = EventListener::new(&window(), "click", move |click| {
             clicked.set_value(opened_story(click.unchecked_ref()).map(|id| (id, click.time_stamp())));
         });
         let on_leaving = EventListener::new(&window(), "pagehide", move |_| {
             self.note(|notes| {
-                if let Some((id, at)) = clicked.write_value().take() {
+                // On a sample edition, no click uses a prefetch.
+                if let Some((id, at)) = clicked.write_value().take().filter(|_| sample.is_none()) {
                     let prefetch =
                         notes.cards.prefetch(&id).filter(|(outcome, _)| *outcome != Outcome::Failed);
                     notes.score.click =

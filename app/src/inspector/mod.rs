@@ -21,7 +21,7 @@ mod tests;
 use idlewire_leptos::timeline::Kind;
 use leptos::prelude::*;
 
-pub use self::instruments::{Instruments, provide_instruments};
+pub use self::instruments::{Instruments, provide_instruments, use_instruments};
 pub use self::labels::set_page_flag;
 pub use self::notes::Notes;
 use crate::mode::Mode;
@@ -43,7 +43,12 @@ pub fn Inspector() -> impl IntoView {
 }
 
 /// The lanes of the timeline.
-pub fn lanes(_: Mode) -> &'static [Kind] {
-    use Kind::{Background, Idle, Input, Network, Observer, Render, UserBlocking, UserVisible};
-    &[Input, Render, Observer, UserBlocking, UserVisible, Background, Idle, Network]
+fn lanes(mode: Mode) -> &'static [Kind] {
+    use Kind::{Background, Idle, Input, Network, Observer, Render, UserBlocking, UserVisible, Worker};
+    match mode {
+        Mode::Worker => {
+            &[Input, Render, Observer, UserBlocking, UserVisible, Background, Idle, Worker, Network]
+        }
+        _ => &[Input, Render, Observer, UserBlocking, UserVisible, Background, Idle, Network],
+    }
 }

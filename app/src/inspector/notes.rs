@@ -9,7 +9,7 @@ use idlewire_search::Progress;
 use super::cards::{Cards, in_words};
 use super::deliveries::Deliveries;
 use super::score::Score;
-use crate::activity::{Event, Source};
+use crate::activity::{Event, Source, WorkerPrice};
 
 #[derive(Debug, Default)]
 pub struct Notes {
@@ -22,6 +22,7 @@ pub struct Notes {
     /// `None` until the archive's download has begun.
     pub index: Option<Progress>,
     pub answered_by: Option<Source>,
+    pub worker: Option<WorkerPrice>,
     /// Those that reached the server.
     pub prefetches: usize,
     pub cached_prefetches: usize,
@@ -40,6 +41,10 @@ impl Notes {
                 return Some(Span::new("observer", Kind::Observer, *start, now));
             }
             Event::Animated { name, start } => return Some(Span::new(*name, Kind::Render, *start, now)),
+            Event::WorkerRan { name, start, end } => {
+                return Some(Span::new(name.clone(), Kind::Worker, *start, *end));
+            }
+            Event::WorkerPrice(price) => self.worker = Some(*price),
             Event::Ran(run) => return Span::of_run(run),
             Event::Delivery(event) => return self.hear_delivery(event, now),
             Event::Prefetch(event) => return self.hear_prefetch(event, now),

@@ -144,6 +144,11 @@ fn a_job_queued_during_a_drain_does_not_prolong_it() {
 #[test]
 fn each_yield_costs_time_and_finishing_does_not() {
     assert_eq!(timeline(&run("task=a,background,25&slice=10&yield=4")), "a 0-10, a 14-24, a 28-33");
+    let yields = run("task=a,background,25&slice=10&yield=4").yields;
+    assert_eq!(
+        yields.iter().map(|span| (span.start, span.end)).collect::<Vec<_>>(),
+        [(10.0, 14.0), (24.0, 28.0)]
+    );
 }
 
 #[test]

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use idlewire_leptos::islands::{Hydrate, When};
-use leptos::either::Either;
 use leptos::prelude::*;
 use leptos_meta::Html;
 
 use super::masthead::{Colophon, Dateline, ExtraStyles, PageTitle, Paper};
 use super::sections::{Headline, Sections};
 use crate::bar::Bar;
+use crate::compare::{self, Replay};
 use crate::counting::Counting;
 use crate::experiments::{Conditions, Requested};
 use crate::inspector::Inspector;
@@ -18,40 +18,64 @@ use crate::search::parameters::Kept;
 use crate::search::{self, Answer, EditionSummary, Search};
 use crate::settings::{PageContext, PageSettings};
 use crate::shell::Assets;
+use crate::widgets::{MostRead, TICKER_HEADLINES, Ticker};
 
 /// The longest that the lazy islands wait for idle time.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(1);
+/// How near the viewport a widget wakes.
+const WAKING_MARGIN: &str = "400px";
 const INSPECTOR_STYLES: &[&str] = &["timeline", "inspector-dock", "inspector"];
 
 #[derive(Clone)]
 pub struct FrontPageData {
     pub settings: PageSettings,
     pub is_inspecting: bool,
-    pub experiment: Option<Requested>,
+    /// The site has a bar, and so `/compare` and the widgets.
+    pub is_demo: bool,
+    pub harness: Option<Harness>,
     pub kept: Kept,
     pub edition: EditionSummary,
     pub headlines: Arc<[Headline]>,
     pub answer: Answer,
 }
 
+/// What a page is put through.
+#[derive(Clone)]
+pub enum Harness {
+    Experiment(Requested),
+    Replay(compare::Setup),
+}
+
 #[component]
 pub fn FrontPage() -> impl IntoView {
-    let FrontPageData { settings, is_inspecting, experiment, kept, edition, headlines, answer } =
+    let FrontPageData { settings, is_inspecting, is_demo, harness, kept, edition, headlines, answer } =
         expect_context();
     let paper = expect_context::<Paper>().title;
     let (has_bar, has_front) = (settings.has_bar, answer.is_blank);
     let on_focus = When::default().interaction_with("form, select").events(&["focusin", "change"]).restored();
     let search_when = if settings.save_data { on_focus } else { on_focus.idle(IDLE_TIMEOUT) };
     let title = search::title(&answer.request, &paper);
+    let ticker = (is_demo && !headlines.is_empty()).then(|| {
+        let titles =
+            headlines.iter().take(TICKER_HEADLINES).map(|headline| headline.story.title.clone()).collect();
+        let when = When::default().interaction();
+        (if settings.save_data { when } else { when.idle(IDLE_TIMEOUT) }, titles)
+    });
+    let aside = move || {
+        is_demo.then(|| {
+            view! { <Hydrate when=When::default().visible(WAKING_MARGIN)><MostRead /></Hydrate> }.into_any()
+        })
+    };
     let page = move || {
         view! {
             <Counting>
                 <Dateline />
+                {ticker.map(|(when, titles)| view! { <Hydrate when><Ticker titles /></Hydrate> })}
                 <Hydrate when=search_when>
-                    <Search paper answer edition kept>{has_front.then(|| view! { <Sections headlines /> })}</Search>
+                    <Search paper answer edition kept>{has_front.then(|| view! { <Sections headlines aside=aside() /> })}</Search>
                 </Hydrate>
                 <Colophon />
-                {has_bar.then(|| view! { <Instruments is_inspecting /> })}
+                {has_bar.then(|| view! { <Instruments is_inspecting is_demo /> })}
             </Counting>
         }
         .into_any()
@@ -60,9 +84,10 @@ pub fn FrontPage() -> impl IntoView {
         <PageTitle text=title />
         <Html {..} data-bar=has_bar data-inspecting=is_inspecting />
         <PageContext page=settings>
-            {match experiment {
-                Some(requested) => Either::Left(view! { <Conditions requested>{page()}</Conditions> }),
-                None => Either::Right(page()),
+            {match harness {
+                Some(Harness::Experiment(requested)) => view! { <Conditions requested>{page()}</Conditions> }.into_any(),
+                Some(Harness::Replay(setup)) => view! { <ExtraStyles names=&["compare"] /> <Replay setup>{page()}</Replay> }.into_any(),
+                None => page(),
             }}
         </PageContext>
     }
@@ -70,13 +95,13 @@ pub fn FrontPage() -> impl IntoView {
 
 /// The bar loads as soon as the page counts, since it records for the inspector. That loads when it is first shown.
 #[component]
-fn Instruments(is_inspecting: bool) -> impl IntoView {
+fn Instruments(is_inspecting: bool, is_demo: bool) -> impl IntoView {
     let assets: Assets = expect_context();
     let styles = INSPECTOR_STYLES.iter().filter(|_| !is_inspecting).map(|name| assets.style(name)).collect();
     view! {
         {is_inspecting.then(|| view! { <ExtraStyles names=INSPECTOR_STYLES /> })}
         <Hydrate when=When::default().interaction().idle(Duration::ZERO)>
-            <Bar is_inspecting styles><Hydrate when=When::default().visible("0px")><Inspector /></Hydrate></Bar>
+            <Bar is_inspecting has_compare=is_demo styles><Hydrate when=When::default().visible("0px")><Inspector /></Hydrate></Bar>
         </Hydrate>
     }
 }

@@ -7,7 +7,7 @@ mod notice;
 mod sections;
 
 pub use self::article::{Article, ArticlePage};
-pub use self::front::{FrontPage, FrontPageData};
+pub use self::front::{FrontPage, FrontPageData, Harness};
 pub use self::masthead::{InstrumentPage, Paper};
 pub use self::notice::{Notice, NoticePage};
 pub use self::sections::{FRONT_STORIES, Headline, Sections};

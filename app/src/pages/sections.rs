@@ -26,7 +26,12 @@ pub struct Headline {
 
 /// `headlines` come newest first.
 #[component]
-pub fn Sections(headlines: Arc<[Headline]>) -> impl IntoView {
+pub fn Sections(
+    headlines: Arc<[Headline]>,
+    /// It goes after the first section.
+    #[prop(optional_no_strip)]
+    mut aside: Option<AnyView>,
+) -> impl IntoView {
     if headlines.is_empty() {
         return Either::Left(view! { <p class="empty">"There are no stories yet."</p> });
     }
@@ -45,6 +50,7 @@ pub fn Sections(headlines: Arc<[Headline]>) -> impl IntoView {
                 <h2 dir="auto">{name.to_string()}</h2>
                 {members.chunks(CARDS_IN_BLOCK).zip(firsts).map(block).collect_view()}
             </section>
+            {aside.take()}
         }
     });
     Either::Right(view! {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fetch;
 use crate::format::counted;
+use crate::settings::use_settings;
 
 /// Answers with the current [`EditionSummary`] as JSON, or with 304.
 pub const EDITION_PATH: &str = "/api/edition";
@@ -40,12 +41,14 @@ pub struct Edition {
     pub name: RwSignal<String>,
     new_stories: RwSignal<usize>,
     shown: StoredValue<EditionSummary>,
+    url: StoredValue<String>,
 }
 
 /// Asks for the current edition now and then, in idle time, while the page is visible.
 pub fn use_edition(shown: EditionSummary) -> Edition {
     let name = RwSignal::new(shown.name.clone());
-    let edition = Edition { name, new_stories: RwSignal::new(0), shown: StoredValue::new(shown) };
+    let url = StoredValue::new(use_settings().read_untracked().url(EDITION_PATH));
+    let edition = Edition { name, new_stories: RwSignal::new(0), shown: StoredValue::new(shown), url };
     let ticks = Trigger::new();
     Effect::new(move |last: Option<Timer>| {
         ticks.track();
@@ -66,7 +69,8 @@ impl Edition {
     pub fn check(self) {
         Task::new("edition").priority(Priority::Background).deadline(Duration::from_millis(100)).spawn(
             async move {
-                if let Some(latest) = fetch::json::<EditionSummary>(EDITION_PATH, CHECK_EVERY).await {
+                if let Some(latest) = fetch::json::<EditionSummary>(&self.url.get_value(), CHECK_EVERY).await
+                {
                     self.new_stories.set(latest.new_since(&self.shown.read_value()));
                     self.hear_of(&latest.name);
                 }

@@ -6,15 +6,16 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use idlewire_leptos::{InBrowser, Pace, Timer, UseDeferredOptions, use_deferred_with_options};
-use idlewire_scheduler::{checkpoint, now};
+use idlewire_scheduler::now;
 use idlewire_search::{Query, Request};
 use leptos::prelude::*;
 
 use super::answer::{Answer, MOST_RESULTS, SEARCH_PATH};
-use super::archive::LocalArchive;
+use super::archive::{LocalArchive, Lookup, spend};
 use super::edition::Edition;
 use super::{fetch, parameters};
 use crate::activity::{Activity, Event, Source};
+use crate::mode::{DEBOUNCE, Mode};
 use crate::settings::{Settings, use_settings};
 
 /// Past this the browser searches what it has. Each retry waits longer, for a link that is merely very slow.
@@ -71,10 +72,10 @@ pub fn use_answer(
         is_local: archive.is_current(),
         attempt: engine.attempt.get(),
     };
-    let pace = Signal::derive(move || {
-        settings.with(
-            |settings| if settings.is_naive() { Pace::Blocking } else { Pace::Sliced(settings.search_slice) },
-        )
+    let pace = Signal::derive(move || match settings.read().page.mode {
+        Mode::Naive => Pace::Blocking,
+        Mode::Debounce => Pace::Debounced(DEBOUNCE),
+        Mode::Scheduled | Mode::Worker => Pace::Sliced(settings.read().search_slice),
     });
     let options = UseDeferredOptions::default().name("search").pace(pace).initial_value(first);
     use_deferred_with_options(question, move |question| engine.answer(question), options).value
@@ -110,12 +111,12 @@ impl Engine {
                 self.activity.report(Event::Unscheduled { name: "search", start });
             }
         };
-        spend(cost_ms.into()).await;
         if question.is_local {
-            let answer = self.search_archive(question).await;
+            let answer = self.search_archive(question, cost_ms).await;
             report_if_unscheduled();
             return answer;
         }
+        spend(cost_ms.into()).await;
         report_if_unscheduled();
         let timeout = SERVER_TIMEOUT * (1 + memory.borrow().failures.min(4));
         if let Some(answer) = self.ask_server(&question, begun.clone(), timeout).await {
@@ -132,19 +133,17 @@ impl Engine {
         }
         // A list that could not grow keeps the rows that it has.
         let shown = Some(memory.borrow().answer.clone()).filter(|shown| shown.request == question.request);
-        let local = self.search_archive(question).await;
+        let local = self.search_archive(question, 0).await;
         let fullest = shown.filter(|shown| shown.total > local.total).unwrap_or(local);
         Answer { source: Source::Partial, ..fullest }
     }
 
-    async fn search_archive(self, question: Question) -> Answer {
-        let Some(mut search) = self.archive.search(&question.request) else { return Answer::default() };
-        while search.step() {
-            checkpoint().await;
-        }
-        let matches = search.finish();
-        let source = if matches.was_scanned() { Source::Scan } else { Source::Index };
-        Answer { source, ..Answer::new(question.request, question.edition, &matches, question.ranks) }
+    async fn search_archive(
+        self,
+        Question { request, ranks, edition, .. }: Question,
+        synthetic_cost_ms: u32,
+    ) -> Answer {
+        self.archive.search(Lookup { request, ranks, edition, synthetic_cost_ms }).await
     }
 
     /// Asks only for the ranks that `begun` lacks.
@@ -154,14 +153,14 @@ impl Engine {
         mut begun: Option<Answer>,
         timeout: Duration,
     ) -> Option<Answer> {
+        let path = self.settings.read_untracked().url(SEARCH_PATH);
         let mut link = LinkInUse::new(self.archive);
         while !begun.as_ref().is_some_and(|begun| begun.covers(&question.ranks)) {
             let first = begun.as_ref().map_or(question.ranks.start, Answer::end);
             let [first_text, count] =
                 [first, (question.ranks.end - first).min(MOST_RESULTS)].map(|n| n.to_string());
             let ranks = [("first", first_text.as_str()), ("count", count.as_str())];
-            let url =
-                parameters::url(SEARCH_PATH, parameters::of(&question.request).into_iter().chain(ranks));
+            let url = parameters::url(&path, parameters::of(&question.request).into_iter().chain(ranks));
             let Some(more) = fetch::json::<Answer>(&url, timeout).await else {
                 link.start = now();
                 return None;
@@ -197,15 +196,5 @@ impl Drop for LinkInUse {
     fn drop(&mut self) {
         let pause = (PAUSE_FACTOR * (now() - self.start)).min(LONGEST_PAUSE_MS);
         self.archive.resume_after(Duration::from_millis(pause as u64));
-    }
-}
-
-/// Synthetic load: keeps the main thread busy for `ms` in all. It is 0 unless the reader asks for it.
-async fn spend(mut ms: f64) {
-    while ms > 0.0 {
-        let start = now();
-        while now() - start < ms.min(0.5) {}
-        ms -= now() - start;
-        checkpoint().await;
     }
 }

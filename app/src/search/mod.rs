@@ -8,7 +8,7 @@ mod answer;
 mod archive;
 mod edition;
 mod engine;
-mod fetch;
+pub(crate) mod fetch;
 mod form;
 mod front;
 mod history;

@@ -74,6 +74,10 @@ pub fn Modes(naive_share: f64, cohorts: Signal<Vec<(Group, Mode, Cohort)>>) -> i
 
 fn group(cohorts: &[(Group, Mode, Cohort)]) -> AnyView {
     let group = cohorts[0].0;
+    // The server assigns only two of the modes.
+    let is_shown = |(_, mode, cohort): &&(Group, Mode, Cohort)| {
+        matches!(mode, Mode::Scheduled | Mode::Naive) || cohort.views > 0
+    };
     let name = match group {
         Group::Assigned => "Assigned by the server",
         Group::Picked => "Not compared: picked by hand, or inspected",
@@ -82,7 +86,7 @@ fn group(cohorts: &[(Group, Mode, Cohort)]) -> AnyView {
     view! {
         <tbody data-group=group.name()>
             <tr><th scope="rowgroup" colspan="5">{name}</th></tr>
-            {cohorts.iter().map(|(_, mode, cohort)| row(*mode, *cohort)).collect_view()}
+            {cohorts.iter().filter(is_shown).map(|(_, mode, cohort)| row(*mode, *cohort)).collect_view()}
         </tbody>
     }
     .into_any()

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use foldhash::HashMap;
 use idlewire_search::Archive;
 
-use super::Site;
+use super::samples::Served;
 use crate::http::{Cache, JSON, Resource};
 
 pub struct ArchiveFiles {
@@ -38,17 +38,17 @@ pub fn json(value: &impl serde::Serialize) -> Resource {
     Resource::new(serde_json::to_vec(value).expect("plain fields are valid JSON"), JSON, Cache::Revalidate)
 }
 
-pub async fn edition(State(site): State<Arc<Site>>, headers: HeaderMap) -> Response {
-    site.edition.load().summary_file.respond(&headers)
+pub async fn edition(Served(edition): Served, headers: HeaderMap) -> Response {
+    edition.summary_file.respond(&headers)
 }
 
-pub async fn manifest(State(site): State<Arc<Site>>, headers: HeaderMap) -> Response {
-    site.edition.load().files.manifest.respond(&headers)
+pub async fn manifest(Served(edition): Served, headers: HeaderMap) -> Response {
+    edition.files.manifest.respond(&headers)
 }
 
 /// Only the current edition's, since an older one may hold a story that has been withdrawn.
-pub async fn chunk(State(site): State<Arc<Site>>, Path(name): Path<String>, headers: HeaderMap) -> Response {
-    match site.edition.load().files.chunks.get(&name) {
+pub async fn chunk(Served(edition): Served, Path(name): Path<String>, headers: HeaderMap) -> Response {
+    match edition.files.chunks.get(&name) {
         Some(chunk) => chunk.respond(&headers),
         None => (StatusCode::NOT_FOUND, "the current edition has no such chunk\n").into_response(),
     }

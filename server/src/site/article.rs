@@ -10,6 +10,7 @@ use idlewire_app::pages::{Article, Notice};
 use leptos::prelude::provide_context;
 
 use super::Site;
+use super::samples::Served;
 use crate::feeds::article_html;
 use crate::http::{Cache, HTML, Resource};
 use crate::ingest::is_crawler;
@@ -17,10 +18,16 @@ use crate::story::{Body, Story};
 
 /// Longer HTML takes milliseconds to sanitise, which would hold up other requests.
 const QUICK_BODY_BYTES: usize = 32 * 1024;
+/// Where browsers say that a request is a prefetch.
+pub const PURPOSE_HEADERS: [&str; 3] = ["sec-purpose", "purpose", "x-moz"];
 
-pub async fn page(State(site): State<Arc<Site>>, Path(id): Path<String>, request: Request) -> Response {
+pub async fn page(
+    State(site): State<Arc<Site>>,
+    Served(edition): Served,
+    Path(id): Path<String>,
+    request: Request,
+) -> Response {
     let (head, _) = request.into_parts();
-    let edition = site.edition.load_full();
     if edition.withdrawn.contains(&id) {
         // Left to itself, a browser keeps a 410 for good, and the story may be restored.
         let notice = site.notice(StatusCode::GONE, Notice::withdrawn()).await;
@@ -49,7 +56,7 @@ pub async fn page(State(site): State<Arc<Site>>, Path(id): Path<String>, request
 
 /// The value may go on, as in `prefetch;prerender`.
 fn is_prefetch(headers: &HeaderMap) -> bool {
-    let mut purposes = ["sec-purpose", "purpose", "x-moz"].into_iter().filter_map(|name| headers.get(name));
+    let mut purposes = PURPOSE_HEADERS.into_iter().filter_map(|name| headers.get(name));
     purposes.any(|purpose| purpose.as_bytes().starts_with(b"prefetch"))
 }
 

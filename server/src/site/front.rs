@@ -6,9 +6,10 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use bytes::Bytes;
+use idlewire_app::compare::Setup;
 use idlewire_app::experiments::Requested;
 use idlewire_app::mode::Mode;
-use idlewire_app::pages::{FrontPageData, Notice, Sections};
+use idlewire_app::pages::{FrontPageData, Harness, Notice, Sections};
 use idlewire_app::search::parameters::{self, Kept};
 use idlewire_app::search::{Answer, PAGE};
 use idlewire_app::settings::PageSettings;
@@ -17,6 +18,7 @@ use leptos::prelude::*;
 
 use super::Site;
 use super::edition::Edition;
+use super::samples::Sample;
 use crate::http::{Cache, HTML, Resource};
 
 /// All that a front page can differ by. The rest is worked out in the browser.
@@ -65,7 +67,12 @@ pub async fn page(State(site): State<Arc<Site>>, request: Request) -> Response {
     let variant = Variant::of(query, &head.headers, site.config.naive_share);
     let experiment = Requested::of(query).filter(|_| variant.is_inspecting);
     let (search, page) = parameters::parse(query);
-    let edition = site.edition.load_full();
+    let sample =
+        experiment.as_ref().and_then(Requested::stories).and_then(Sample::of).filter(|_| site.config.has_bar);
+    let edition = match sample {
+        Some(sample) => sample.edition(&site).await,
+        None => site.edition.load_full(),
+    };
     let ranks = |total: usize| {
         let page = page.min(total.div_ceil(PAGE).max(1));
         (page - 1) * PAGE..page * PAGE
@@ -77,14 +84,25 @@ pub async fn page(State(site): State<Arc<Site>>, request: Request) -> Response {
             );
             let make = async || {
                 let front =
-                    Box::pin(render(&site, &edition, variant, None, Answer::blank(Default::default()))).await;
+                    Box::pin(render(&site, &edition, variant, None, None, Answer::blank(Default::default())))
+                        .await;
                 Resource::new(front, HTML, Cache::Front)
             };
             kept.get_or_init(make).await.respond(&head.headers)
         }
         Ok(answer) => (
             Cache::Front.headers(),
-            Html(Box::pin(render(&site, &edition, variant, experiment, answer)).await),
+            Html(
+                Box::pin(render(
+                    &site,
+                    &edition,
+                    variant,
+                    experiment.map(Harness::Experiment),
+                    sample,
+                    answer,
+                ))
+                .await,
+            ),
         )
             .into_response(),
         Err(refusal) => {
@@ -92,6 +110,16 @@ pub async fn page(State(site): State<Arc<Site>>, request: Request) -> Response {
             refusal.with_body(Box::pin(site.render(&head.uri, move || provide_context(notice.clone()))).await)
         }
     }
+}
+
+/// The front page on which `/compare` plays one mode.
+pub async fn replay(site: &Arc<Site>, setup: Setup, mode: Mode) -> Response {
+    let sample = Sample::of(setup.stories).expect("a comparison has one of the samples' sizes");
+    let variant = Variant { mode, is_picked: true, save_data: false, is_inspecting: false };
+    let (edition, answer) = (sample.edition(site).await, Answer::blank(Default::default()));
+    let page =
+        Box::pin(render(site, &edition, variant, Some(Harness::Replay(setup)), Some(sample), answer)).await;
+    (Cache::Revalidate.headers(), Html(page)).into_response()
 }
 
 /// For a page that was loaded with a query, when its box is cleared.
@@ -113,21 +141,26 @@ async fn render(
     site: &Site,
     edition: &Edition,
     variant: Variant,
-    experiment: Option<Requested>,
+    harness: Option<Harness>,
+    sample: Option<Sample>,
     answer: Answer,
 ) -> Bytes {
     let Variant { mode, is_picked, save_data, is_inspecting } = variant;
+    let is_replay = matches!(harness, Some(Harness::Replay(_)));
     let data = FrontPageData {
         settings: PageSettings {
             mode,
             is_picked: is_picked || is_inspecting,
             save_data,
-            eager_archive: site.config.is_sample,
-            has_bar: site.config.has_bar || is_inspecting,
+            eager_archive: site.config.is_sample || is_replay,
+            has_bar: (site.config.has_bar || is_inspecting) && !is_replay,
+            sample: sample.map(Sample::root),
+            worker: (mode == Mode::Worker).then(|| site.assets.url("search-worker.js")),
             ..PageSettings::default()
         },
         is_inspecting,
-        experiment,
+        is_demo: site.config.has_bar && !is_replay,
+        harness,
         kept: variant.kept(),
         edition: edition.summary.clone(),
         headlines: Arc::clone(&edition.headlines),

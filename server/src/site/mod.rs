@@ -3,10 +3,13 @@
 mod archive;
 mod article;
 pub mod assets;
+mod compare;
 mod edition;
 mod front;
 mod model;
+mod most_read;
 mod render;
+mod samples;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -16,19 +19,23 @@ use std::sync::Arc;
 use arc_swap::ArcSwap;
 use axum::Router;
 use axum::extract::{Request, State};
+use axum::middleware::from_fn_with_state;
 use axum::response::{Redirect, Response};
 use axum::routing::get;
 use idlewire_app::overlay::Change;
 use idlewire_app::pages::Headline;
 use idlewire_app::search::{CHUNKS_PATH, EDITION_PATH, FRONT_PATH, MANIFEST_PATH, SEARCH_PATH};
 use idlewire_app::shell::Assets;
+use idlewire_app::widgets::MOST_READ_PATH;
 
 use self::edition::Edition;
+use self::samples::Samples;
 use self::search::Searches;
 use crate::catalogue::LiveCatalogue;
 use crate::store::Store;
 use crate::story::Collection;
 
+#[derive(Clone)]
 pub struct Config {
     pub title: Option<String>,
     pub is_sample: bool,
@@ -43,20 +50,30 @@ pub struct Site {
     edition: ArcSwap<Edition>,
     catalogue: LiveCatalogue,
     searches: Searches,
+    samples: Samples,
     store: Store,
 }
 
 pub fn router(site: Arc<Site>) -> Router {
     let icon = Redirect::temporary(&site.assets.url("icon.svg"));
-    Router::new()
-        .route("/", get(front::page))
-        .route(FRONT_PATH, get(front::sections))
+    let mut router = Router::new()
         .route("/a/{id}", get(article::page))
-        .route("/model", get(model::page))
         .route(SEARCH_PATH, get(search::answer))
         .route(EDITION_PATH, get(archive::edition))
         .route(MANIFEST_PATH, get(archive::manifest))
-        .route(&format!("{CHUNKS_PATH}{{name}}"), get(archive::chunk))
+        .route(&format!("{CHUNKS_PATH}{{name}}"), get(archive::chunk));
+    if site.config.has_bar {
+        let samples = samples::router(&router);
+        router = router
+            .route_layer(from_fn_with_state(Arc::clone(&site), samples::find_article))
+            .merge(samples)
+            .route("/compare", get(compare::page))
+            .route(MOST_READ_PATH, get(most_read::list));
+    }
+    router
+        .route("/", get(front::page))
+        .route(FRONT_PATH, get(front::sections))
+        .route("/model", get(model::page))
         .route("/pictures/{name}", get(assets::picture))
         .route("/favicon.ico", get(icon))
         .fallback(file_or_not_found)
@@ -83,6 +100,7 @@ impl Site {
             edition: ArcSwap::new(edition),
             catalogue,
             searches: Searches::default(),
+            samples: Samples::default(),
             store,
         }
     }

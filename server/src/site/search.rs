@@ -15,6 +15,7 @@ use tokio::sync::Semaphore;
 
 use super::Site;
 use super::edition::Edition;
+use super::samples::Served;
 
 /// The most searches that may run or wait.
 const MOST_ADMITTED: usize = 64;
@@ -89,12 +90,13 @@ pub struct Ranks {
 
 pub async fn answer(
     State(site): State<Arc<Site>>,
+    Served(edition): Served,
     Query(ranks): Query<Ranks>,
     RawQuery(query): RawQuery,
 ) -> Response {
     let (request, _) = parameters::parse(&query.unwrap_or_default());
     let (first, count) = (ranks.first.unwrap_or(0) as usize, ranks.count.unwrap_or(PAGE).min(MOST_RESULTS));
-    match site.searches.run(&site.edition.load_full(), request, |_| first..first + count).await {
+    match site.searches.run(&edition, request, |_| first..first + count).await {
         Ok(answer) => ([(header::CACHE_CONTROL, "no-store")], Json(answer)).into_response(),
         Err(refusal) => refusal.with_body(refusal.text() + "\n"),
     }

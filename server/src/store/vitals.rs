@@ -67,7 +67,7 @@ pub fn drop_superseded(db: &Connection, before: Time, now: Time, limit: u32) -> 
 /// Every cohort, group by group.
 pub fn cohorts() -> impl Iterator<Item = (Group, Mode)> {
     let groups = [Group::Assigned, Group::Picked, Group::Synthetic];
-    groups.into_iter().flat_map(|group| [(group, Mode::Scheduled), (group, Mode::Naive)])
+    groups.into_iter().flat_map(|group| Mode::ALL.into_iter().rev().map(move |mode| (group, mode)))
 }
 
 pub fn cohort(

@@ -43,14 +43,14 @@ fn Introduction() -> impl IntoView {
     view! {
         {refusal.map(|Refused(refusal)| view! { <p class="bad" role="alert">{refusal}</p> })}
         <div><h3>"Start here"</h3> "Scroll a few screens and tap a headline, once in each mode, and compare below."</div>
-        <div class="inspector-choices">{mode_choices([(Mode::Naive, "1. Naive"), (Mode::Scheduled, "2. Scheduled")])}</div>
+        <div class="inspector-choices">{mode_choices(&[(Mode::Naive, "1. Naive"), (Mode::Scheduled, "2. Scheduled")])}</div>
     }
 }
 
-fn mode_choices(choices: [(Mode, &'static str); 2]) -> AnyView {
+fn mode_choices(choices: &[(Mode, &'static str)]) -> AnyView {
     let current = use_settings().read_untracked().page.mode;
     let link = |(mode, label)| view! { <a href=address_in(mode) aria-current=(mode == current).then_some("true")>{label}</a> };
-    choices.map(link).into_any()
+    choices.iter().copied().map(link).collect_view().into_any()
 }
 
 /// Starts afresh under the same load.
@@ -68,8 +68,9 @@ pub fn address_in(mode: Mode) -> Signal<String> {
 fn ExperimentCard(running: Running) -> impl IntoView {
     let (experiment, settings) = (running.setup.read_untracked().experiment, use_settings());
     let choices = match experiment.trial {
+        Trial::BuildIndex => mode_choices(&Mode::ALL.map(|mode| (mode, mode.label()))),
         Trial::BusyLoad => {
-            mode_choices([(Mode::Naive, "All at once (naive)"), (Mode::Scheduled, "Ranked (scheduled)")])
+            mode_choices(&[(Mode::Naive, "All at once (naive)"), (Mode::Scheduled, "Ranked (scheduled)")])
         }
         _ => experiment.variants.iter().map(|variant| choice(running, variant)).collect_view().into_any(),
     };

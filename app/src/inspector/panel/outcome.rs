@@ -18,6 +18,12 @@ pub fn Outcome(running: Running) -> impl IntoView {
     let sentence: fn(&Notes) -> String = match running.setup.get_untracked().trial() {
         Trial::SlowSearch => return view! { <KeyDelays setup=running.setup /> }.into_any(),
         Trial::BusyLoad => return view! { <FinishingOrder load=running.busy_load /> }.into_any(),
+        Trial::BuildIndex => |notes| match notes.index {
+            Some(index) if index.indexed == 0 && index.loaded == index.total => {
+                "The archive is here. Type now.".into()
+            }
+            _ => format!("Index: {}.", index_in_words(notes)),
+        },
         Trial::NoIdleTime => |notes| {
             let tally = notes.deliveries.tally;
             let on_timeout = counted(tally.on_timeout, "batch", "batches");

@@ -71,13 +71,19 @@ pub fn Scoreboard() -> impl IntoView {
         };
         view! { <tr><th scope="row">{name}</th>{columns.iter().map(cell).collect_view()}</tr> }
     };
+    let price = instruments.text(|notes| {
+        notes
+            .worker
+            .map_or("The worker has not started.".into(), |price| format!("Worker: {}.", price.in_words()))
+    });
     let headings = columns.iter().map(|column| heading(*column, running)).collect_view();
     view! {
         <table class="inspector-scores" aria-label="Scoreboard">
             <thead><tr><th scope="col"><h3>"Scoreboard"</h3> <small title=load>{load}</small></th>{headings}</tr></thead>
             <tbody>{ROWS.map(row)}</tbody>
         </table>
-        <p class="inspector-answer" data-answered-by="">{instruments.text(|notes| who_answered(notes.answered_by).into())}</p>
+        <p class="inspector-answer" data-answered-by="">{instruments.text(move |notes| who_answered(notes.answered_by, running).into())}</p>
+        {(running == Mode::Worker).then(|| view! { <p class="inspector-answer" data-worker="">{price}</p> })}
     }
     .into_any()
 }
@@ -99,10 +105,11 @@ fn heading(Column { mode, score }: Column, running: Mode) -> AnyView {
     view! { <th scope="col"><b>{mode.label()}</b> {action} <small>{status}</small></th> }.into_any()
 }
 
-fn who_answered(source: Option<Source>) -> &'static str {
+fn who_answered(source: Option<Source>, mode: Mode) -> &'static str {
     match source {
         None => "No search yet.",
         Some(Source::Server) => "The server answered the last search.",
+        Some(Source::Index) if mode == Mode::Worker => "The worker's index answered the last search.",
         Some(Source::Index) => "The browser's index answered the last search.",
         Some(Source::Scan) => "A scan of the archive answered the last search.",
         Some(Source::Partial) => "Part of the archive answered: the server failed.",

@@ -32,14 +32,15 @@ pub async fn run(local: LocalArchive, extent: Extent) {
 }
 
 async fn attempt(local: LocalArchive, held: &Rc<Held>, extent: Extent, is_retry: bool) -> Option<()> {
-    let known = held.archive.borrow().manifest().cloned();
+    let known = held.store.manifest();
+    let url = |path| local.settings.read_untracked().url(path);
     // A chunk that failed may be of an edition that has gone.
     let manifest =
         match known.filter(|known| !is_retry && known.edition() == *local.edition.name.read_untracked()) {
             Some(manifest) => manifest,
             None => {
-                let manifest: Manifest = fetch::json(MANIFEST_PATH, TIMEOUT).await?;
-                held.archive.borrow_mut().set_manifest(manifest.clone());
+                let manifest: Manifest = fetch::json(&url(MANIFEST_PATH), TIMEOUT).await?;
+                held.store.set_manifest(manifest.clone());
                 local.complete.maybe_update(|complete| complete.take().is_some());
                 local.edition.hear_of(&manifest.edition());
                 manifest
@@ -47,7 +48,7 @@ async fn attempt(local: LocalArchive, held: &Rc<Held>, extent: Extent, is_retry:
         };
     loop {
         local.note_progress(held);
-        let missing: Vec<_> = held.archive.borrow().missing().cloned().collect();
+        let missing = held.store.missing();
         if missing.is_empty() {
             local.complete.set(Some(manifest.edition()));
         }
@@ -56,8 +57,13 @@ async fn attempt(local: LocalArchive, held: &Rc<Held>, extent: Extent, is_retry:
             return Some(());
         }
         // A retry passes the cache by, since that may hold the damage.
-        fetch_round(held, &round, if is_retry { RequestCache::Reload } else { RequestCache::Default })
-            .await?;
+        fetch_round(
+            held,
+            &url(CHUNKS_PATH),
+            &round,
+            if is_retry { RequestCache::Reload } else { RequestCache::Default },
+        )
+        .await?;
         // Naive mode indexes everything at the end, in one piece.
         if !local.settings.read_untracked().is_naive() {
             local.index(Rc::clone(held));
@@ -65,16 +71,18 @@ async fn attempt(local: LocalArchive, held: &Rc<Held>, extent: Extent, is_retry:
     }
 }
 
-async fn fetch_round(held: &Held, round: &[ChunkInfo], cache: RequestCache) -> Option<()> {
+async fn fetch_round(held: &Held, path: &str, round: &[ChunkInfo], cache: RequestCache) -> Option<()> {
     let origin = window().origin();
-    let urls: Vec<_> = round.iter().map(|chunk| format!("{origin}{CHUNKS_PATH}{}", chunk.name)).collect();
+    let urls: Vec<_> = round.iter().map(|chunk| format!("{origin}{path}{}", chunk.name)).collect();
     let requests: Vec<_> = urls.iter().map(|url| fetch::bytes(url, cache, TIMEOUT)).collect();
     let mut meter =
         Meter { held, start: now(), bytes: round.iter().map(|chunk| chunk.bytes).sum(), arrived: None };
     let mut is_whole = true;
     for (chunk, request) in round.iter().zip(requests) {
-        is_whole &=
-            request.await.is_some_and(|bytes| held.archive.borrow_mut().add(&chunk.name, bytes).is_ok());
+        is_whole &= match request.await {
+            Some(bytes) => held.store.add(&chunk.name, bytes).await,
+            None => false,
+        };
     }
     meter.arrived = Some(if is_whole { urls } else { Vec::new() });
     is_whole.then_some(())

@@ -2,6 +2,8 @@
 
 mod budget;
 mod download;
+mod store;
+mod worker;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -9,11 +11,15 @@ use std::time::Duration;
 
 use idlewire_leptos::InBrowser;
 use idlewire_scheduler::{Priority, Scope, Task, checkpoint, unsliced};
-use idlewire_search::{Archive, Progress, Request, Search};
+use idlewire_search::Progress;
 use leptos::prelude::*;
 
 use self::budget::{Budget, Extent};
 pub use self::download::{CHUNKS_PATH, MANIFEST_PATH};
+use self::store::Store;
+pub use self::store::{Lookup, spend};
+use self::worker::SearchWorker;
+use super::Answer;
 use super::edition::Edition;
 use crate::activity::{Activity, Event};
 use crate::settings::{Settings, use_settings};
@@ -21,9 +27,8 @@ use crate::settings::{Settings, use_settings};
 /// Taking in a chunk is brief, so it need not wait long behind other work.
 const DOWNLOAD_DEADLINE: Duration = Duration::from_millis(100);
 
-#[derive(Default)]
 struct Held {
-    archive: RefCell<Archive>,
+    store: Store,
     budget: RefCell<Budget>,
     is_indexing: Cell<bool>,
 }
@@ -43,15 +48,21 @@ pub struct LocalArchive {
 }
 
 pub fn use_archive(edition: Edition) -> LocalArchive {
+    let (settings, activity) = (use_settings(), expect_context());
+    let held = InBrowser::new(|| {
+        let worker =
+            settings.read_untracked().page.worker.as_ref().map(|url| SearchWorker::start(url, activity));
+        Rc::new(Held { store: Store::new(worker), budget: RefCell::default(), is_indexing: Cell::new(false) })
+    });
     let local = LocalArchive {
-        held: InBrowser::new(Rc::default),
+        held,
         complete: RwSignal::new(None),
         progress: RwSignal::default(),
         is_wanted: RwSignal::new(false),
         pause: RwSignal::new(Some(Duration::ZERO)),
         edition,
-        settings: use_settings(),
-        activity: expect_context(),
+        settings,
+        activity,
     };
     let extent = Memo::new(move |_| match (local.is_wanted.get(), &*local.settings.read()) {
         (_, settings) if settings.saves_data() => Extent::Nothing,
@@ -66,6 +77,13 @@ pub fn use_archive(edition: Edition) -> LocalArchive {
             task.delay(pause).scope(&scope).spawn(download::run(local, extent));
         }
         scope
+    });
+    Effect::new(move |was_held: Option<bool>| {
+        let is_held = settings.read().holds_index;
+        if let Some(held) = held.get().filter(|_| was_held == Some(true) && !is_held) {
+            local.index(held);
+        }
+        is_held
     });
     local
 }
@@ -94,12 +112,15 @@ impl LocalArchive {
     }
 
     /// Searches the stories that are here now.
-    pub fn search(self, request: &Request) -> Option<Search> {
-        Some(Search::new(request, &self.held.get()?.archive.borrow(), None))
+    pub async fn search(self, lookup: Lookup) -> Answer {
+        match self.held.get() {
+            Some(held) => held.store.search(lookup).await,
+            None => Answer::default(),
+        }
     }
 
     fn note_progress(self, held: &Held) {
-        let progress = held.archive.borrow().progress();
+        let progress = held.store.progress();
         if progress != self.progress.get_untracked() {
             self.progress.set(progress);
             self.activity.report(Event::Indexing(progress));
@@ -108,17 +129,17 @@ impl LocalArchive {
 
     /// Indexes what has arrived, unless that is under way.
     fn index(self, held: Rc<Held>) {
-        if held.is_indexing.replace(true) {
+        if self.settings.read_untracked().holds_index || held.is_indexing.replace(true) {
             return;
         }
         let work = async move {
-            while held.archive.borrow_mut().index_step() {
+            while held.store.index_step().await {
                 self.note_progress(&held);
                 checkpoint().await;
             }
             held.is_indexing.set(false);
             self.note_progress(&held);
-            if held.archive.borrow().is_complete() {
+            if held.store.is_indexed() {
                 _ = window().performance().map(|performance| performance.mark("idlewire:index-ready"));
                 self.activity.report(Event::IndexReady);
             }

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::mode::Mode;
 
+/// In headlines. Coming back from an article scrolls too, and should not replace a run.
+const FEW_SCREENS: usize = 15;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Score {
     /// The synthetic load that it ran under, in words. Only runs under one load are compared.
@@ -45,7 +48,9 @@ impl Score {
     pub fn over(self, earlier: Option<Self>) -> Self {
         let Some(earlier) = earlier else { return self };
         let lacks_typing = self.worst_key_delay_ms.is_none() && earlier.worst_key_delay_ms.is_some();
-        let lacks_scrolling = !self.scrolling.has_scrolled && earlier.scrolling.has_scrolled;
+        let has_scrolled_far =
+            self.scrolling.has_scrolled && self.scrolling.seen >= earlier.scrolling.seen.min(FEW_SCREENS);
+        let lacks_scrolling = earlier.scrolling.has_scrolled && !has_scrolled_far;
         Self {
             slices: if lacks_typing { earlier.slices } else { self.slices },
             scrolling: if lacks_scrolling { earlier.scrolling } else { self.scrolling },

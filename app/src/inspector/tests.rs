@@ -98,6 +98,7 @@ fn a_visit_replaces_only_the_figures_of_what_it_tried() {
         ..Score::default()
     };
     assert_eq!(empty.over(Some(kept.clone())), kept);
-    let again = Score { scrolling: scrolled(9), ..Score::default() }.over(Some(kept));
-    assert_eq!((again.worst_key_delay_ms, again.scrolling.seen), (Some(200.0), 9));
+    assert_eq!(Score { scrolling: scrolled(5), ..Score::default() }.over(Some(kept.clone())), kept);
+    let again = Score { scrolling: scrolled(20), ..Score::default() }.over(Some(kept));
+    assert_eq!((again.worst_key_delay_ms, again.scrolling.seen), (Some(200.0), 20));
 }

@@ -4,6 +4,13 @@ import { expect, test } from '@playwright/test';
 import { collectErrors, open, waitForMark } from '../tests/fixtures.ts';
 import { box, list } from '../tests/support/results.ts';
 
+test('the worker starts from the same files', async ({ page }) => {
+  await open(page, '/?mode=worker&inspect=1');
+  await waitForMark(page, 'index-ready');
+  await box(page).fill('volcano');
+  await expect(page.locator('[data-answered-by]')).toHaveText("The worker's index answered the last search.");
+});
+
 test("it hydrates from cargo-leptos's files, counts, searches, and reloads on an edit", async ({ page, context, request }) => {
   const errors = collectErrors(context);
   await Promise.all([page.waitForResponse('/pkg/idlewire.wasm'), page.waitForEvent('websocket'), open(page)]);

@@ -12,8 +12,7 @@ pub struct CardState {
     /// The server has stored its impression. Until then it is queued.
     pub is_sent: bool,
     pub is_viewable: bool,
-    /// With the milliseconds that it took.
-    pub prefetch: Option<(Outcome, f64)>,
+    pub prefetch: Option<Outcome>,
 }
 
 #[derive(Debug, Default)]
@@ -40,7 +39,7 @@ impl Cards {
         }
     }
 
-    pub fn prefetch(&self, id: &str) -> Option<(Outcome, f64)> {
+    pub fn prefetch(&self, id: &str) -> Option<Outcome> {
         self.states.get(id)?.prefetch
     }
 
@@ -50,7 +49,7 @@ impl Cards {
             Some("seen"),
             Some(if state.is_sent { "sent" } else { "queued" }),
             state.is_viewable.then_some("viewable"),
-            state.prefetch.map(|(outcome, _)| in_words(outcome)),
+            state.prefetch.map(in_words),
         ];
         Some(words.into_iter().flatten().collect::<Vec<_>>().join(" · "))
     }

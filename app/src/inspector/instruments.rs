@@ -7,14 +7,15 @@ use std::time::Duration;
 use gloo_events::EventListener;
 use idlewire_leptos::performance::Entries;
 use idlewire_leptos::prefetch::Outcome;
+use idlewire_leptos::resource_timing;
 use idlewire_leptos::timeline::{Kind, Recorder, Span, use_recorder};
 use idlewire_scheduler::now;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, MouseEvent, PerformanceResourceTiming};
+use web_sys::{Element, HtmlAnchorElement, MouseEvent, PerformanceResourceTiming};
 
 use super::Notes;
-use super::score::Click;
+use super::score::{Click, Score};
 use crate::activity::{Activity, Event};
 use crate::card::ID_ATTRIBUTE;
 use crate::experiments::{Running, Trial};
@@ -127,9 +128,10 @@ impl Instruments {
             let timing: &PerformanceResourceTiming = entry.unchecked_ref();
             let (start, is_picture) = (timing.start_time(), timing.initiator_type() == "img");
             if is_picture && timing.request_start() > 0.0 {
-                self.note(|notes| {
-                    let longest = &mut notes.score.scrolling.picture_wait_ms;
-                    *longest = Some(longest.unwrap_or(0.0).max(timing.request_start() - start));
+                self.note(|Notes { score: Score { scrolling, .. }, .. }| {
+                    let longest =
+                        scrolling.picture_wait_ms.unwrap_or(0.0).max(timing.request_start() - start);
+                    scrolling.picture_wait_ms = scrolling.has_scrolled.then_some(longest);
                 });
             }
             if is_picture || timing.name().contains(CHUNKS_PATH) {
@@ -161,18 +163,22 @@ impl Instruments {
 
     fn keep_score(self) {
         let PageSettings { mode, sample, .. } = use_settings().get().page;
-        let clicked = StoredValue::new(None::<(String, f64)>);
+        // When a headline was clicked, and what its prefetch had taken.
+        let clicked = StoredValue::new(None::<(f64, Option<f64>)>);
         let on_click = EventListener::new(&window(), "click", move |click| {
-            clicked.set_value(opened_story(click.unchecked_ref()).map(|id| (id, click.time_stamp())));
+            // On a sample edition, no click uses a prefetch.
+            let opened = opened_story(click.unchecked_ref()).filter(|_| sample.is_none());
+            clicked.set_value(opened.map(|(id, url)| {
+                let prefetch =
+                    self.notes.read_value().cards.prefetch(&id).filter(|outcome| *outcome != Outcome::Failed);
+                let timing = prefetch.and_then(|_| resource_timing(&url));
+                (click.time_stamp(), timing.map(|timing| timing.response_end() - timing.request_start()))
+            }));
         });
         let on_leaving = EventListener::new(&window(), "pagehide", move |_| {
             self.note(|notes| {
-                // On a sample edition, no click uses a prefetch.
-                if let Some((id, at)) = clicked.write_value().take().filter(|_| sample.is_none()) {
-                    let prefetch =
-                        notes.cards.prefetch(&id).filter(|(outcome, _)| *outcome != Outcome::Failed);
-                    notes.score.click =
-                        Some(Click { ms: now() - at, prefetch_ms: prefetch.map(|(_, ms)| ms) });
+                if let Some((at, prefetch_ms)) = clicked.write_value().take() {
+                    notes.score.click = Some(Click { ms: now() - at, prefetch_ms });
                 }
                 notes.score.clone().keep(mode);
             });
@@ -181,8 +187,9 @@ impl Instruments {
     }
 }
 
-/// The story that a click opens in this tab.
-fn opened_story(click: &MouseEvent) -> Option<String> {
+/// The id and the address of the story that a click opens in this tab.
+fn opened_story(click: &MouseEvent) -> Option<(String, String)> {
     let target: Element = click.target().filter(|_| crate::address::is_plain(click))?.dyn_into().ok()?;
-    target.closest("a").ok()??.closest(&format!("[{ID_ATTRIBUTE}]")).ok()??.get_attribute(ID_ATTRIBUTE)
+    let link: HtmlAnchorElement = target.closest("a").ok()??.unchecked_into();
+    Some((link.closest(&format!("[{ID_ATTRIBUTE}]")).ok()??.get_attribute(ID_ATTRIBUTE)?, link.href()))
 }

@@ -126,7 +126,7 @@ impl Notes {
                 self.cached_prefetches += usize::from(*outcome == Outcome::FromCache);
                 let place = self.prefetching.iter().position(|(other, _)| other == id)?;
                 let (_, start) = self.prefetching.swap_remove(place);
-                self.cards.change(id, |card| card.prefetch = Some((*outcome, now - start)));
+                self.cards.change(id, |card| card.prefetch = Some(*outcome));
                 Some(Span::new(
                     format!("prefetch /a/{id}: {}", in_words(*outcome)),
                     Kind::Network,

@@ -30,7 +30,7 @@ pub struct Scrolling {
     pub observer_ms: f64,
     pub slowest_callback_ms: f64,
     pub most_prefetches: usize,
-    /// The longest that a picture waited for its request to be sent.
+    /// The longest that a picture waited for its request to be sent, once the reader had scrolled.
     pub picture_wait_ms: Option<f64>,
 }
 

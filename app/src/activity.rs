@@ -92,6 +92,10 @@ struct Log {
     tracing: Cell<Option<Subscription>>,
 }
 
+pub fn use_activity() -> Activity {
+    leptos::prelude::use_context().expect("the page has a PageContext")
+}
+
 #[derive(Clone, Copy)]
 pub struct Activity(InBrowser<Log>);
 

@@ -120,7 +120,8 @@ impl Settings {
 }
 
 pub fn use_settings() -> RwSignal<Settings> {
-    expect_context()
+    // `expect_context` prints a type's name, which takes Unicode tables into the first download.
+    use_context().expect("the page has a PageContext")
 }
 
 /// A view whose settings were changed is no longer evidence about real readers.

@@ -2,6 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use idlewire_app as _;
+use leptos::prelude::Owner;
 use wasm_bindgen::prelude::*;
 
 /// Smaller and quicker than the standard allocator.
@@ -11,5 +12,10 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 #[wasm_bindgen]
 pub fn hydrate() {
     console_error_panic_hook::set_once();
-    leptos::mount::hydrate_islands();
+    // This is `leptos::mount::hydrate_islands` without its reader of serialised resources, which is 6 KB of the
+    // first download. Call that instead if an island comes to use a `Resource`.
+    _ = any_spawner::Executor::init_wasm_bindgen();
+    let root = Owner::new();
+    root.set();
+    std::mem::forget(root);
 }

@@ -12,7 +12,7 @@ use wasm_bindgen::UnwrapThrowExt;
 
 use self::vitals::use_vitals;
 use self::wire::{Batch, Reason};
-use crate::activity::{Activity, Event};
+use crate::activity::{Event, use_activity};
 use crate::card::{ID_ATTRIBUTE, PLACE_ATTRIBUTE};
 use crate::search::use_search_shortcut;
 use crate::settings::use_settings;
@@ -23,7 +23,7 @@ const RESOURCE_TIMINGS: u32 = 5_000;
 /// Counts the cards inside it, both those that the server rendered and those that islands add.
 #[island]
 pub fn Counting(children: Children) -> impl IntoView {
-    let (settings, activity) = (use_settings(), expect_context::<Activity>());
+    let (settings, activity) = (use_settings(), use_activity());
     let article = settings.read_untracked().page.article.clone();
     // An article's page has next to no work, and would only blur the comparison of modes.
     let vitals = article.is_none().then(use_vitals);

@@ -15,7 +15,7 @@ use web_sys::PerformanceEntry;
 
 use self::interactions::Interactions;
 use super::wire::Vitals;
-use crate::activity::{Activity, Event};
+use crate::activity::{Event, use_activity};
 use crate::settings::{Settings, use_settings};
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ pub fn use_vitals() -> VitalsMeter {
     let measurements = InBrowser::new(|| {
         let view = Rc::<RefCell<View>>::default();
         let [timed, told] = [Rc::clone(&view), Rc::clone(&view)];
-        expect_context::<Activity>().listen(move |event, at| told.borrow_mut().hear(event, at));
+        use_activity().listen(move |event, at| told.borrow_mut().hear(event, at));
         let entries = Entries::observe(&["event", "first-input", "longtask"], move |entry| {
             timed.borrow_mut().note(entry)
         });

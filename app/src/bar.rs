@@ -13,8 +13,7 @@ use crate::inspector::{Instruments, Notes, provide_instruments, set_page_flag};
 use crate::mode::{Group, Mode};
 use crate::settings::{self, SYNTHETIC_COST_MS, use_settings};
 
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
+#[component]
 pub fn Bar(
     is_inspecting: bool,
     has_compare: bool,

@@ -15,6 +15,7 @@ pub mod counting;
 pub mod experiments;
 pub mod format;
 pub mod inspector;
+pub mod islands;
 pub mod mode;
 pub mod model;
 pub mod overlay;

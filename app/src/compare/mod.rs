@@ -18,4 +18,5 @@ mod setup;
 #[cfg(feature = "ssr")]
 pub use self::page::ComparePage;
 pub use self::replay::Replay;
+pub use self::results::Comparison;
 pub use self::setup::{ARCHIVE_SIZES, Setup};

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::results::Comparison;
 use super::script::QUERY;
 use super::setup::MOST_COST_MS;
 use super::{ARCHIVE_SIZES, Setup};
 use crate::format::grouped;
+use crate::islands::{Instrument, InstrumentKind};
 use crate::mode::{DEBOUNCE, Mode};
 use crate::pages::InstrumentPage;
 
@@ -32,7 +32,7 @@ pub fn ComparePage() -> impl IntoView {
                     <button name="play" value=Mode::ALL[0].name()>"Run all four"</button>
                 </form>
                 <noscript><p>"The comparison needs JavaScript."</p></noscript>
-                <Comparison setup />
+                <Instrument kind=InstrumentKind::Comparison(setup) />
                 <h2>"Where each wins"</h2>
                 <dl>{Mode::ALL.map(|mode| view! { <dt>{mode.label()}</dt> <dd>{verdict(mode)}</dd> })}</dl>
             </main>

@@ -41,8 +41,7 @@ struct Player {
     lists: StoredValue<Vec<List>>,
 }
 
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
+#[component]
 pub fn Replay(setup: Setup, children: Children) -> impl IntoView {
     let settings = use_settings();
     let mode = settings.read_untracked().page.mode;

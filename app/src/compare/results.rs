@@ -48,8 +48,7 @@ fn source_in_words(source: Source) -> &'static str {
     }
 }
 
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
+#[component]
 pub fn Comparison(setup: Setup) -> impl IntoView {
     let runs = RwSignal::new(Vec::new());
     Effect::new(move || {

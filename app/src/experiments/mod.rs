@@ -62,8 +62,7 @@ pub struct Refused(pub String);
 
 /// Puts the islands inside it under an experiment's conditions. It hydrates before them, and so before the
 /// scheduler's first use, when that looks for the browser's APIs.
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
+#[component]
 pub fn Conditions(requested: Requested, children: Children) -> impl IntoView {
     let settings = use_settings();
     let setup = match Setup::parse(&requested.name, requested.variant.as_deref()) {

@@ -27,8 +27,7 @@ pub use self::notes::Notes;
 use crate::mode::Mode;
 
 /// What the dock holds depends on the browser, so the server renders only a line of text.
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
+#[component]
 pub fn Inspector() -> impl IntoView {
     let is_hydrated = RwSignal::new(false);
     Effect::new(move || is_hydrated.set(true));

@@ -15,6 +15,7 @@ mod scenario;
 mod tests;
 
 pub use link::Link;
+pub use page::Model;
 #[cfg(feature = "ssr")]
 pub use page::frame::ModelPage;
 pub use predict::{predict_naive_typing, predict_typing};

@@ -1,7 +1,7 @@
 //! `/?overlay=1`: the front page with each card's figures on it, and the editor's actions. It counts nothing.
 
 mod card;
-mod island;
+mod labels;
 #[cfg(feature = "ssr")]
 mod page;
 
@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::{GetUrl, Json};
 use serde::{Deserialize, Serialize};
 
+pub use self::labels::Overlay;
 #[cfg(feature = "ssr")]
 pub use self::page::{OverlayData, OverlayPage};
 #[cfg(feature = "ssr")]

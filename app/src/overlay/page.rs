@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::FrontFigures;
-use super::island::Overlay;
+use crate::islands::{Dashboard, DashboardKind};
 use crate::pages::{Headline, InstrumentPage, Sections};
 
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub fn OverlayPage(data: OverlayData) -> impl IntoView {
     view! {
         <InstrumentPage title="The front page, with its figures" styles=&["stats", "overlay"]>
             <main id="main">
-                <Overlay figures />
+                <Dashboard kind=DashboardKind::Overlay(figures) />
                 <div class="front"><Sections headlines /></div>
             </main>
         </InstrumentPage>

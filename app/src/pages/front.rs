@@ -9,16 +9,15 @@ use leptos_meta::Html;
 
 use super::masthead::{Colophon, Dateline, ExtraStyles, PageTitle, Paper};
 use super::sections::{Headline, Sections};
-use crate::bar::Bar;
-use crate::compare::{self, Replay};
+use crate::compare;
 use crate::counting::Counting;
-use crate::experiments::{Conditions, Requested};
-use crate::inspector::Inspector;
+use crate::experiments::Requested;
+use crate::islands::{Instrument, InstrumentKind, Widget, WidgetKind};
 use crate::search::parameters::Kept;
 use crate::search::{self, Answer, EditionSummary, Search};
 use crate::settings::{PageContext, PageSettings};
 use crate::shell::Assets;
-use crate::widgets::{MostRead, TICKER_HEADLINES, Ticker};
+use crate::widgets::TICKER_HEADLINES;
 
 /// The longest that the lazy islands wait for idle time.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -63,14 +62,14 @@ pub fn FrontPage() -> impl IntoView {
     });
     let aside = move || {
         is_demo.then(|| {
-            view! { <Hydrate when=When::default().visible(WAKING_MARGIN)><MostRead /></Hydrate> }.into_any()
+            view! { <Hydrate when=When::default().visible(WAKING_MARGIN)><Widget kind=WidgetKind::MostRead /></Hydrate> }.into_any()
         })
     };
     let page = move || {
         view! {
             <Counting>
                 <Dateline />
-                {ticker.map(|(when, titles)| view! { <Hydrate when><Ticker titles /></Hydrate> })}
+                {ticker.map(|(when, titles)| view! { <Hydrate when><Widget kind={WidgetKind::Ticker { titles }} /></Hydrate> })}
                 <Hydrate when=search_when>
                     <Search paper answer edition kept>{has_front.then(|| view! { <Sections headlines aside=aside() /> })}</Search>
                 </Hydrate>
@@ -85,8 +84,8 @@ pub fn FrontPage() -> impl IntoView {
         <Html {..} data-bar=has_bar data-inspecting=is_inspecting />
         <PageContext page=settings>
             {match harness {
-                Some(Harness::Experiment(requested)) => view! { <Conditions requested>{page()}</Conditions> }.into_any(),
-                Some(Harness::Replay(setup)) => view! { <ExtraStyles names=&["compare"] /> <Replay setup>{page()}</Replay> }.into_any(),
+                Some(Harness::Experiment(requested)) => view! { <Instrument kind=InstrumentKind::Conditions(requested)>{page()}</Instrument> }.into_any(),
+                Some(Harness::Replay(setup)) => view! { <ExtraStyles names=&["compare"] /> <Instrument kind=InstrumentKind::Replay(setup)>{page()}</Instrument> }.into_any(),
                 None => page(),
             }}
         </PageContext>
@@ -98,10 +97,13 @@ pub fn FrontPage() -> impl IntoView {
 fn Instruments(is_inspecting: bool, is_demo: bool) -> impl IntoView {
     let assets: Assets = expect_context();
     let styles = INSPECTOR_STYLES.iter().filter(|_| !is_inspecting).map(|name| assets.style(name)).collect();
+    let bar = WidgetKind::Bar { is_inspecting, has_compare: is_demo, styles };
     view! {
         {is_inspecting.then(|| view! { <ExtraStyles names=INSPECTOR_STYLES /> })}
         <Hydrate when=When::default().interaction().idle(Duration::ZERO)>
-            <Bar is_inspecting has_compare=is_demo styles><Hydrate when=When::default().visible("0px")><Inspector /></Hydrate></Bar>
+            <Widget kind=bar>
+                <Hydrate when=When::default().visible("0px")><Instrument kind=InstrumentKind::Inspector /></Hydrate>
+            </Widget>
         </Hydrate>
     }
 }

@@ -12,8 +12,7 @@ use super::text::{Total, percent};
 use super::{Counts, Range, Selection, read_report};
 use crate::format::{counted, grouped};
 
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
+#[component]
 pub fn Figures(report: Report) -> impl IntoView {
     let (selection, naive_share, has_feeds) =
         (report.selection, report.naive_share, !report.sources.is_empty());

@@ -15,6 +15,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::GetUrl;
 
 pub use self::counts::{Counts, Rate, SMALL_SAMPLE};
+pub use self::figures::Figures;
 pub use self::live::Failure;
 use self::report::Report;
 pub use self::selection::{Column, Order, PAGE_STORIES, Range, Selection};

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::figures::{Figures, Problems};
+use super::figures::Problems;
 use super::report::Report;
+use crate::islands::{Dashboard, DashboardKind};
 use crate::pages::InstrumentPage;
 
 /// What the page shows. The server puts it in context.
@@ -23,7 +24,7 @@ pub fn StatsPage() -> impl IntoView {
     let (standfirst, content) = match expect_context() {
         Content::Report(report) => (
             "What readers saw, what they clicked, and what they went on to read.",
-            view! { <Figures report=*report /> }.into_any(),
+            view! { <Dashboard kind=DashboardKind::Stats(report) /> }.into_any(),
         ),
         Content::Locked { gave_wrong_token, fields } => (
             "These figures need the stats token. “idlewire token” prints it, unless the server was given one with --stats-token.",

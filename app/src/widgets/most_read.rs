@@ -21,8 +21,7 @@ pub struct StoryLink {
     pub title: String,
 }
 
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
+#[component]
 pub fn MostRead() -> impl IntoView {
     let (stories, note) = (RwSignal::new(Vec::<StoryLink>::new()), RwSignal::new(""));
     Effect::new(move |_| {

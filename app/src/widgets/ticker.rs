@@ -10,8 +10,7 @@ use web_sys::{IntersectionObserver, IntersectionObserverEntry};
 pub const TICKER_HEADLINES: usize = 5;
 
 /// It stands still until it has hydrated, and so can be paused. The style sheet stops it under reduced motion.
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
+#[component]
 pub fn Ticker(titles: Vec<String>) -> impl IntoView {
     let (is_on_screen, is_paused) = (RwSignal::new(false), RwSignal::new(false));
     let element = NodeRef::<html::Aside>::new();

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::{Model, address};
+use super::address;
+use crate::islands::{Instrument, InstrumentKind};
 use crate::model::{Link, PRESETS, Preset, Refusal};
 use crate::pages::InstrumentPage;
 
@@ -13,7 +14,9 @@ pub fn ModelPage() -> impl IntoView {
     let current =
         link.as_ref().ok().and_then(|link| link.preset.filter(|preset| preset.scenario() == link.scenario));
     let content = match link {
-        Ok(link) => view! { <Model query=link.to_string() /> }.into_any(),
+        Ok(link) => {
+            view! { <Instrument kind={InstrumentKind::Model { query: link.to_string() }} /> }.into_any()
+        }
         Err(refusal) => view! {
             <h2 class="model-title">"This scenario cannot be run"</h2>
             <p class="model-refusal" role="alert">{refusal.to_string()}</p>

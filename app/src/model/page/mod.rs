@@ -22,9 +22,8 @@ fn address(preset: &Preset) -> String {
     format!("/model?scenario={}", preset.name)
 }
 
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
-fn Model(query: String) -> impl IntoView {
+#[component]
+pub fn Model(query: String) -> impl IntoView {
     let state = Link::parse(&query).and_then(State::new).expect("the server has run this scenario");
     #[cfg(feature = "hydrate")]
     state.keep_in_url();

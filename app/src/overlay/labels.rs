@@ -8,8 +8,7 @@ use super::{Change, Edit, EditStory, FrontFigures, read_front_figures};
 use crate::card::ID_ATTRIBUTE;
 use crate::stats::live::{LiveStatus, use_live};
 
-#[cfg_attr(feature = "lazy", island(lazy))]
-#[cfg_attr(not(feature = "lazy"), island)]
+#[component]
 pub fn Overlay(figures: FrontFigures) -> impl IntoView {
     let FrontFigures { edition, cards, changes } = figures.clone();
     let figures = RwSignal::new(figures);

@@ -24,6 +24,8 @@ static PREFIX: LazyLock<String> = LazyLock::new(|| {
 
 static BY_URL: LazyLock<HashMap<String, Resource>> = LazyLock::new(|| {
     let mut by_url = HashMap::default();
+    // `./dev dist` puts a minified one among the files.
+    by_url.insert(format!("{}/{LOADER}", *PREFIX), Resource::new(LOADER_JS, JS, Cache::Forever));
     for &(path, plain, packed) in FILES {
         let kind = mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream");
         let resource = |cache| Resource::new(plain, kind, cache).with_brotli(packed);
@@ -33,7 +35,6 @@ static BY_URL: LazyLock<HashMap<String, Resource>> = LazyLock::new(|| {
             by_url.insert(format!("/{path}"), resource(Cache::Day));
         }
     }
-    by_url.insert(format!("{}/{LOADER}", *PREFIX), Resource::new(LOADER_JS, JS, Cache::Forever));
     by_url
 });
 

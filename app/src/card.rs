@@ -8,6 +8,7 @@ use leptos::either::Either;
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::language::direction;
 use crate::place::Place;
 
 pub const ID_ATTRIBUTE: &str = "data-article-id";
@@ -37,9 +38,10 @@ pub fn Card(
     let picture = picture.map(|Picture { url, leads }| {
         view! { <img alt="" src=url fetchpriority=leads.then_some("high") loading=(!leads).then_some("lazy") /> }
     });
+    let dir = direction(&language, &title);
     let separator = if section.is_empty() || date.is_empty() { "" } else { " · " };
     view! {
-        <article node_ref=element class="card" dir="auto" data-article-id=id data-place=place.map(|place| place.to_string()) lang=(!language.is_empty()).then_some(language)>
+        <article node_ref=element class="card" dir=dir data-article-id=id data-place=place.map(|place| place.to_string()) lang=(!language.is_empty()).then_some(language)>
             <a href=href>{picture} <h3>{marked(title, &query)}</h3></a>
             <p>{marked(summary, &query)}</p>
             // The date is isolated, or a right-to-left card would put the day after the year.

@@ -16,11 +16,13 @@ pub mod experiments;
 pub mod format;
 pub mod inspector;
 pub mod islands;
+pub mod language;
 pub mod mode;
 pub mod model;
 pub mod overlay;
 #[cfg(feature = "ssr")]
 pub mod pages;
+mod pictures;
 pub mod place;
 #[cfg(feature = "ssr")]
 mod routes;

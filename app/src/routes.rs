@@ -2,25 +2,26 @@
 
 use leptos::either::Either;
 use leptos::prelude::*;
-use leptos_meta::{Html, provide_meta_context};
+use leptos_meta::provide_meta_context;
 use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::path;
 
 use crate::compare::ComparePage;
 use crate::model::ModelPage;
 use crate::overlay::OverlayPage;
-use crate::pages::{ArticlePage, FrontPage, Notice, NoticePage};
+use crate::pages::{ArticlePage, FrontPage, Notice, NoticePage, SectionPage};
 use crate::stats::StatsPage;
 
 #[component]
 pub fn App() -> impl IntoView {
     provide_meta_context();
-    let page = match use_context::<Notice>() {
+    match use_context::<Notice>() {
         Some(notice) => Either::Left(view! { <NoticePage notice /> }),
         None => Either::Right(view! {
             <Router>
                 <FlatRoutes fallback=|| view! { <NoticePage notice=Notice::not_found() /> }>
                     <Route path=path!("/") view=front_page />
+                    <Route path=path!("/s/:section") view=SectionPage />
                     <Route path=path!("/a/:id") view=ArticlePage />
                     <Route path=path!("/compare") view=ComparePage />
                     <Route path=path!("/model") view=ModelPage />
@@ -28,8 +29,7 @@ pub fn App() -> impl IntoView {
                 </FlatRoutes>
             </Router>
         }),
-    };
-    view! { <Html {..} lang="en" /> {page} }
+    }
 }
 
 fn front_page() -> impl IntoView {

@@ -26,6 +26,7 @@ pub struct PageSettings {
     /// The whole archive is fetched at once, and not when the search box is first focused.
     pub eager_archive: bool,
     pub has_bar: bool,
+    pub is_section: bool,
     /// The story, on an article's page.
     pub article: Option<String>,
     /// That page was made in answer to a prefetch.
@@ -45,6 +46,7 @@ impl PageSettings {
             ("save-data", &mut self.save_data),
             ("eager-archive", &mut self.eager_archive),
             ("bar", &mut self.has_bar),
+            ("section", &mut self.is_section),
             ("prefetched", &mut self.is_prefetched),
         ]
         .into_iter()

@@ -3,7 +3,9 @@ import type { Locator, Page } from '@playwright/test';
 import { expect, expectAccessible, open, test } from './fixtures.ts';
 import { type Server, TOKEN } from './support/server.ts';
 
-const items = Array.from({ length: 40 }, (_, n) => ({ id: `${n}`, title: `Harbour story ${n}`, content_text: 'Boats came in. '.repeat(9) }));
+/** The body is long, so the further stories under it are not seen until they are scrolled to. */
+const text = { summary: 'Boats came in. '.repeat(9), content_text: 'Boats came in.\n\n'.repeat(30) };
+const items = Array.from({ length: 40 }, (_, n) => ({ id: `${n}`, title: `Harbour story ${n}`, ...text }));
 test.use({ feed: { items } });
 
 const card = (page: Page, id: string): Locator => page.locator(`.front [data-article-id="${id}"]`);
@@ -111,11 +113,12 @@ test('the overlay and the figures count for nothing, nor do the articles opened 
     await expect(page.getByRole('status')).toHaveText('Live');
     await page.getByRole('link', { name: 'Harbour story 0' }).click();
     await page.waitForFunction(() => location.pathname.startsWith('/a/') && performance.getEntriesByName('idlewire:hydrated').length > 0);
+    await page.locator('[data-place="article:4"]').hover();
   }
   await open(page, `/a/${direct}`);
   await counted(server, 'reads').toEqual([direct]);
   expect([await server.counted('clicks'), await server.counted('prefetches')]).toEqual([[], []]);
-  expect((await server.counted()).filter((seen) => seen === id)).toEqual([id]);
+  expect(await server.counted()).toEqual([id]);
 });
 
 test('a prefetch is used only if the article that is shown came by it', async ({ page, server }) => {

@@ -95,11 +95,12 @@ test('a page restored from the back/forward cache works, and is a new view', asy
   await tab.goto(`${relay.url}/a/${story}`);
   await watch(tab);
   await poll(() => server.counted('reads')).toEqual([story]);
+  const further = await seen(tab);
 
   await travel(tab, -1, '/');
   expect(await views(tab), 'the witness outlived the visit to the article').toHaveLength(2);
   await scroll(tab, 1000);
-  await expectExactlyOnce(server, [tab]);
+  await expectExactlyOnce(server, [tab], further);
   expect((await server.counted()).filter((id) => id === story)).toHaveLength(2);
   expect(await run(tab, () => witness.errors)).toEqual([]);
 

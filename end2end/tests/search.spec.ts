@@ -80,7 +80,7 @@ test('the query is in the address, so reload and Back restore it and clearing br
 
 test('Back within the page restores the query that the address had', async ({ page }) => {
   await open(page);
-  await page.getByRole('link', { name: 'World', exact: true }).click();
+  await page.getByRole('link', { name: 'Skip to the stories' }).press('Enter');
   await box(page).fill('river');
   await expect(page).toHaveURL('/?q=river');
   await page.goBack();

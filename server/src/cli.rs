@@ -13,6 +13,7 @@ use jiff::tz::TimeZone;
 
 use crate::editorial::{self, Decision, Decisions};
 use crate::log::Log;
+use crate::sections::Sections;
 use crate::store::{DataFolder, backup};
 use crate::story::Collection;
 use crate::{feeds, model, sample, serve, stats};
@@ -82,6 +83,9 @@ pub struct ServeOptions {
     /// The zone of the dateline and of the days in the figures, such as Australia/Sydney [default: this machine's]
     #[arg(long, value_name = "NAME", env = "IDLEWIRE_TIME_ZONE", value_parser = time_zone)]
     pub time_zone: Option<TimeZone>,
+    /// The address at which readers find the site, for canonical links and previews [default: relative links]
+    #[arg(long, value_name = "URL", env = "IDLEWIRE_PUBLIC_URL", value_parser = origin)]
+    pub public_url: Option<String>,
     /// Show the scheduling bar with your own feeds, as the sample edition does
     #[arg(long)]
     pub bar: bool,
@@ -149,6 +153,14 @@ fn time_zone(name: &str) -> Result<TimeZone, &'static str> {
         .map_err(|_| "give a name from the time zone database, such as Australia/Sydney or UTC")
 }
 
+fn origin(text: &str) -> Result<String, &'static str> {
+    let url = url::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let origin = url.map(|url| (url.origin().ascii_serialization(), url));
+    let bare = origin.filter(|(origin, url)| url.as_str().strip_suffix('/') == Some(origin));
+    bare.map(|(origin, _)| origin)
+        .ok_or("give a scheme and a host with no path, such as https://news.example")
+}
+
 pub fn run() -> ExitCode {
     match execute(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
@@ -206,12 +218,13 @@ fn print_stories(collection: &Collection, out: &mut impl Write) -> io::Result<()
         link: &'a Option<String>,
         picture: &'a Option<String>,
     }
+    let sections = Sections::new(collection);
     collection.stories.iter().filter(|story| !story.is_pulled).try_for_each(|story| {
         let line = Line {
             id: &story.id,
             title: &story.title,
             summary: &story.summary,
-            section: &story.section,
+            section: sections.of(story).unwrap_or(&story.section),
             categories: &story.categories,
             published: story.published.map(|time| time.to_rfc3339_opts(SecondsFormat::AutoSi, true)),
             author: &story.author,

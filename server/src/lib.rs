@@ -13,6 +13,7 @@ pub mod ingest;
 mod log;
 pub mod model;
 mod sample;
+mod sections;
 mod serve;
 mod site;
 pub mod stats;

@@ -17,8 +17,18 @@ use crate::store::{DataFolder, Kind, Store, backup};
 use crate::{http, ingest, stats};
 
 pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
-    let ServeOptions { addr, sources, data, title, refresh, stats_token, naive_share, time_zone, bar } =
-        options;
+    let ServeOptions {
+        addr,
+        sources,
+        data,
+        title,
+        refresh,
+        stats_token,
+        naive_share,
+        time_zone,
+        public_url,
+        bar,
+    } = options;
     let time_zone = time_zone.unwrap_or_else(TimeZone::system);
     let listener = (TcpListener::bind(&addr).await)
         .with_context(|| format!("cannot listen on {addr} (choose another HOST:PORT with --addr)"))?;
@@ -41,11 +51,18 @@ pub async fn serve(options: ServeOptions) -> anyhow::Result<()> {
         (Some(feeds), listing)
     };
     // After the feeds, so that a mistyped one leaves no empty store for `export` to prefer.
-    let store = Store::open(&folder, kind, time_zone)?;
+    let store = Store::open(&folder, kind, time_zone.clone())?;
     let (editions, collection) = Editions::new(Editorial::open(folder.path(), kind)?, listing)?;
     let stories = collection.stories.len();
     let health = feeds.as_ref().map_or_else(Health::default, Feeds::health);
-    let config = site::Config { title, is_sample, has_bar: bar || is_sample, naive_share };
+    let config = site::Config {
+        title,
+        is_sample,
+        has_bar: bar || is_sample,
+        naive_share,
+        time_zone,
+        origin: public_url,
+    };
     let site = Arc::new(Site::new(config, assets::find()?, collection, store.clone()));
     if let Some(feeds) = feeds {
         tokio::spawn(feeds.keep_fresh(Duration::from_secs(refresh.into()), editions.listings()));

@@ -14,6 +14,7 @@ use self::vitals::use_vitals;
 use self::wire::{Batch, Reason};
 use crate::activity::{Event, use_activity};
 use crate::card::{ID_ATTRIBUTE, PLACE_ATTRIBUTE};
+use crate::pictures::use_failed_picture_removal;
 use crate::search::use_search_shortcut;
 use crate::settings::use_settings;
 
@@ -25,8 +26,9 @@ const RESOURCE_TIMINGS: u32 = 5_000;
 pub fn Counting(children: Children) -> impl IntoView {
     let (settings, activity) = (use_settings(), use_activity());
     let article = settings.read_untracked().page.article.clone();
-    // An article's page has next to no work, and would only blur the comparison of modes.
-    let vitals = article.is_none().then(use_vitals);
+    // Other pages than the front have next to no work, and would only blur the comparison of modes.
+    let vitals = (article.is_none() && !settings.read_untracked().page.is_section).then(use_vitals);
+    let is_editor = cfg!(feature = "hydrate") && article.is_some() && reads::is_from_the_figures();
     let options = ImpressionOptions::default()
         .endpoint(settings.read_untracked().url(DEFAULT_ENDPOINT))
         .attribute(ID_ATTRIBUTE)
@@ -36,10 +38,10 @@ pub fn Counting(children: Children) -> impl IntoView {
         .payload(move |batch| {
             let vitals =
                 vitals.filter(|_| batch.reason == Reason::Hidden).and_then(|vitals| vitals.take_if_changed());
-            Batch::new(batch, vitals)
+            Batch::new(batch, vitals).filter(|_| !is_editor)
         });
     let impressions = provide_impressions_with_options(options);
-    let may_prefetch = move || !settings.read_untracked().page.save_data;
+    let may_prefetch = move || !is_editor && !settings.read_untracked().page.save_data;
     let mut options = UsePrefetchOptions::default().enabled(may_prefetch);
     if let Some(sample) = settings.read_untracked().page.sample.clone() {
         options = options.url(move |id| [&sample, "/a/", id].concat());
@@ -56,6 +58,7 @@ pub fn Counting(children: Children) -> impl IntoView {
         impressions.watch_within(&document().body().unwrap_throw());
         window().performance().unwrap_throw().set_resource_timing_buffer_size(RESOURCE_TIMINGS);
         use_search_shortcut();
+        use_failed_picture_removal();
     }
     children()
 }

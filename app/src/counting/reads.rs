@@ -11,7 +11,7 @@ use crate::address;
 pub fn report_reads(impressions: Impressions, id: String, is_prefetched: bool) {
     let is_unused_prefetch = std::cell::Cell::new(is_prefetched);
     impressions.on_event(move |event| {
-        if matches!(event, ImpressionEvent::Shown { is_new_view: true }) && !is_from_the_figures() {
+        if matches!(event, ImpressionEvent::Shown { is_new_view: true }) {
             let record = |kind| impressions.record(Record { kind, key: id.clone(), placement: None });
             record(READ);
             if is_unused_prefetch.take() && is_first_visit() {
@@ -22,7 +22,7 @@ pub fn report_reads(impressions: Impressions, id: String, is_prefetched: bool) {
 }
 
 /// An editor who follows a link from `/stats` or the overlay is no reader.
-fn is_from_the_figures() -> bool {
+pub fn is_from_the_figures() -> bool {
     Url::new(&document().referrer()).is_ok_and(|from| {
         let is_overlay = from.search_params().get("overlay").as_deref() == Some("1");
         from.origin() == address::current().origin() && (from.pathname() == "/stats" || is_overlay)

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use leptos_meta::Html;
 
 use super::masthead::{Colophon, Dateline, ExtraStyles, PageTitle, Paper};
+use super::preview::Preview;
 use super::sections::{Headline, Sections};
 use crate::compare;
 use crate::counting::Counting;
@@ -51,6 +52,8 @@ pub fn FrontPage() -> impl IntoView {
         expect_context();
     let paper = expect_context::<Paper>().title;
     let (has_bar, has_front) = (settings.has_bar, answer.is_blank);
+    let (description, picture) = Headline::preview(&headlines);
+    let preview = has_front.then(|| view! { <Preview title=paper.clone() description picture path="/" /> });
     let on_focus = When::default().interaction_with("form, select").events(&["focusin", "change"]).restored();
     let search_when = if settings.save_data { on_focus } else { on_focus.idle(IDLE_TIMEOUT) };
     let title = search::title(&answer.request, &paper);
@@ -81,6 +84,7 @@ pub fn FrontPage() -> impl IntoView {
     };
     view! {
         <PageTitle text=title />
+        {preview}
         <Html {..} data-bar=has_bar data-inspecting=is_inspecting />
         <PageContext page=settings>
             {match harness {

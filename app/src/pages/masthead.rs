@@ -1,8 +1,11 @@
 //! The head and foot of every page.
 
-use leptos::prelude::*;
-use leptos_meta::{Link, Title};
+use std::sync::Arc;
 
+use leptos::prelude::*;
+use leptos_meta::{Html, Link, Title};
+
+use crate::language::{ENGLISH, Language};
 use crate::shell::Assets;
 
 #[derive(Clone, Debug, Default)]
@@ -11,10 +14,19 @@ pub struct Paper {
     /// The day of the newest story.
     pub dateline: String,
     pub is_sample: bool,
+    pub language: Language,
+    /// The names in the navigation.
+    pub sections: Arc<[String]>,
+    /// The site's own address, such as `https://news.example`, if it was given.
+    pub origin: Option<String>,
 }
 
 fn fiction(paper: &Paper) -> Option<impl IntoView + use<>> {
     paper.is_sample.then(|| view! { <em>"Sample edition: every story is fiction"</em> })
+}
+
+fn root(Language { tag, direction }: Language) -> impl IntoView {
+    view! { <Html {..} lang=tag dir=direction /> }
 }
 
 /// leptos_meta writes a title as it is given.
@@ -35,19 +47,25 @@ pub fn ExtraStyles(names: &'static [&'static str]) -> impl IntoView {
 pub fn Dateline() -> impl IntoView {
     let paper: Paper = expect_context();
     view! {
-        <a class="skip" href="#main">"Skip to the stories"</a>
-        <p class="dateline">{paper.dateline.clone()} {fiction(&paper)}</p>
+        {root(paper.language.clone())}
+        <a class="skip" href="#main" lang=ENGLISH>"Skip to the stories"</a>
+        <p class="dateline"><bdi>{paper.dateline.clone()}</bdi> {fiction(&paper)}</p>
     }
 }
 
 /// The slim masthead of every other page. `page` names the page in its tab.
 #[component]
-pub fn Masthead(#[prop(into)] page: String, #[prop(optional)] children: Option<Children>) -> impl IntoView {
+pub fn Masthead(
+    #[prop(into)] page: String,
+    #[prop(optional)] language: Language,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
     let paper: Paper = expect_context();
     view! {
+        {root(language)}
         <PageTitle text=format!("{page} · {}", paper.title) />
         <header class="masthead">
-            <a href="/" dir="auto">{paper.title.clone()}</a>
+            <a href="/" dir=paper.language.direction>{paper.title.clone()}</a>
             {fiction(&paper)}
             {children.map(|children| children())}
         </header>
@@ -76,7 +94,7 @@ pub fn Colophon() -> impl IntoView {
     };
     view! {
         <footer class="colophon">
-            <p dir="auto">{paper.title}</p>
+            <p dir=paper.language.direction>{paper.title}</p>
             {paper.is_sample.then_some(demo_links)}
         </footer>
     }

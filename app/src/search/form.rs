@@ -29,7 +29,7 @@ pub fn PlainSearchForm(
     #[prop(optional)] input: NodeRef<html::Input>,
 ) -> impl IntoView {
     view! {
-        <form id=FORM_ID role="search" action="/">
+        <form id=FORM_ID role="search" action="/" lang="en">
             <input
                 node_ref=input
                 type="search"

@@ -50,7 +50,7 @@ pub fn Search(
     let history = history::use_history(search, paper.clone());
     view! {
         <header class="nameplate">
-            <h1 dir="auto"><a href="/">{paper}</a></h1>
+            <h1><a href="/">{paper}</a></h1>
             <SearchBox history />
         </header>
         <main id="main" node_ref=search.main>

@@ -62,7 +62,7 @@ pub fn Results(history: History) -> impl IntoView {
     view! {
         <div class="results" data-blank=move || answer.read().is_blank>
             <h2 class="unseen" tabindex="-1" node_ref=search.heading>"Search results"</h2>
-            <div class="results-head">
+            <div class="results-head" lang="en">
                 <p role="status">{status}</p>
                 <Filters history />
             </div>

@@ -25,7 +25,7 @@ pub enum Cache {
     Article,
     /// It changes with the edition.
     Revalidate,
-    /// The front page also differs by `Save-Data`, and with `--naive-share` by chance.
+    /// A page of cards also differs by `Save-Data`, and the front page with `--naive-share` by chance.
     Front,
 }
 
@@ -34,7 +34,7 @@ impl Cache {
         let (cache_control, vary) = match self {
             Self::Forever => ("public, max-age=31536000, immutable", "Accept-Encoding"),
             Self::Day => ("public, max-age=86400", "Accept-Encoding"),
-            Self::Article => ("private, max-age=300", "Accept-Encoding"),
+            Self::Article => ("private, max-age=300", "Accept-Encoding, Save-Data"),
             Self::Revalidate => ("no-cache", "Accept-Encoding"),
             Self::Front => ("no-cache", "Accept-Encoding, Save-Data"),
         };

@@ -70,7 +70,7 @@ fn stories() -> impl Iterator<Item = Story> {
     let mut next_date = NEWEST;
 
     (0..MAX_STORIES).map(move |position| {
-        // The first round goes in the order of the sections, which sets their order on the page.
+        // The first round goes in the order of the sections, so that the top stories are a mix.
         let section = match position {
             0 => &mut lead,
             n if n < SECTIONS.len() => &mut sections[n],

@@ -6,11 +6,15 @@ use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use chrono::SecondsFormat;
-use idlewire_app::pages::{Article, Notice};
+use idlewire_app::language::Language;
+use idlewire_app::pages::{Article, Headline, MORE_NEWS, Notice};
+use idlewire_app::settings::PageSettings;
 use leptos::prelude::provide_context;
 
-use super::Site;
+use super::dates::Format;
+use super::edition::Edition;
 use super::samples::Served;
+use super::{Site, saves_data};
 use crate::feeds::article_html;
 use crate::http::{Cache, HTML, Resource};
 use crate::ingest::is_crawler;
@@ -20,6 +24,7 @@ use crate::story::{Body, Story};
 const QUICK_BODY_BYTES: usize = 32 * 1024;
 /// Where browsers say that a request is a prefetch.
 pub const PURPOSE_HEADERS: [&str; 3] = ["sec-purpose", "purpose", "x-moz"];
+const FURTHER_STORIES: usize = 4;
 
 pub async fn page(
     State(site): State<Arc<Site>>,
@@ -39,13 +44,16 @@ pub async fn page(
     if is_prefetched {
         site.store.record_prefetch(Arc::clone(story)).await;
     }
+    let save_data = saves_data(&head.headers);
     let render = || {
         let (Body::Text(body) | Body::Html(body)) = &story.body;
-        let make = || article(story, is_prefetched);
+        let settings =
+            PageSettings { article: Some(story.id.clone()), is_prefetched, save_data, ..Default::default() };
+        let make = || article(story, &edition, settings);
         let article = if body.len() > QUICK_BODY_BYTES { tokio::task::block_in_place(make) } else { make() };
         site.render(&head.uri, move || provide_context(article.clone()))
     };
-    match edition.articles.get(&story.id) {
+    match edition.articles.get(&story.id).filter(|_| !save_data) {
         Some(kept) => kept[usize::from(is_prefetched)]
             .get_or_init(async || Resource::new(render().await.0, HTML, Cache::Article))
             .await
@@ -60,24 +68,57 @@ fn is_prefetch(headers: &HeaderMap) -> bool {
     purposes.any(|purpose| purpose.as_bytes().starts_with(b"prefetch"))
 }
 
-fn article(story: &Story, is_prefetched: bool) -> Article {
-    let body_html = article_html(story);
-    let shows = |url: &String| body_html.contains(&*html_escape::encode_text(url));
+fn article(story: &Story, edition: &Edition, settings: PageSettings) -> Article {
+    let (cards, body_html) = (&edition.cards, article_html(story));
+    let language = cards.language_of(story);
     Article {
         id: story.id.clone(),
         title: story.title.clone(),
-        summary: Some(story.summary.clone()).filter(|summary| !opens_with(&body_html, &story.title, summary)),
-        section: story.section.clone(),
+        summary: story.summary.clone(),
+        repeats_summary: opens_with(&body_html, &story.title, &story.summary),
+        section: cards
+            .sections
+            .of(story)
+            .filter(|name| cards.sections.get(name).is_some())
+            .map(str::to_owned),
         author: story.author.clone(),
         published: story.published.map(|time| {
-            (time.to_rfc3339_opts(SecondsFormat::Secs, true), time.format("%-d %B %Y, %H:%M UTC").to_string())
+            (
+                time.to_rfc3339_opts(SecondsFormat::Secs, true),
+                cards.dates.write(time, language, Format::Byline),
+            )
         }),
-        language: story.language.clone(),
-        picture: story.picture.clone().filter(|url| !shows(url)),
+        // As on its card, the site's language does not turn a story around.
+        language: Language {
+            tag: language.to_owned(),
+            ..Language::new(story.language.as_deref().unwrap_or_default(), &story.title)
+        },
+        picture: story.picture.clone(),
+        repeats_picture: story.picture.iter().any(|url| body_html.contains(&*html_escape::encode_text(url))),
         original: story.link.clone(),
         body_html,
-        is_prefetched,
+        further: further(story, edition),
+        settings,
     }
+}
+
+/// The newest of its section, and then the front page's. They have no pictures, which would vie with its own.
+fn further(story: &Story, edition: &Edition) -> Vec<Headline> {
+    let Edition { cards, catalogue, headlines, .. } = edition;
+    let section = cards.sections.get(cards.sections.of(story).unwrap_or(MORE_NEWS));
+    let nearby =
+        section.iter().flat_map(|section| &section.stories).map(|n| &catalogue.stories()[*n as usize]);
+    let nearby = nearby.map(|other| cards.headline(other));
+    let mut further: Vec<Headline> = Vec::new();
+    for headline in nearby.chain(headlines.iter().cloned()) {
+        let id = &headline.story.id;
+        if further.len() == FURTHER_STORIES {
+            break;
+        } else if *id != story.id && further.iter().all(|known| known.story.id != *id) {
+            further.push(Headline { picture: None, ..headline });
+        }
+    }
+    further
 }
 
 /// Whether sanitised `html` starts with `summary`, or would but for the `title`, as when it was cut from the body.

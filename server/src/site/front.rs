@@ -16,9 +16,9 @@ use idlewire_app::settings::PageSettings;
 use idlewire_app::shell::shell;
 use leptos::prelude::*;
 
-use super::Site;
 use super::edition::Edition;
 use super::samples::Sample;
+use super::{Site, saves_data};
 use crate::http::{Cache, HTML, Resource};
 
 /// All that a front page can differ by. The rest is worked out in the browser.
@@ -45,9 +45,7 @@ impl Variant {
         Self {
             mode: picked.unwrap_or(if is_drawn_naive { Mode::Naive } else { Mode::Scheduled }),
             is_picked: picked.is_some(),
-            save_data: headers
-                .get("save-data")
-                .is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"on")),
+            save_data: saves_data(headers),
             is_inspecting,
         }
     }

@@ -3,7 +3,9 @@
 mod archive;
 mod article;
 pub mod assets;
+mod cards;
 mod compare;
+mod dates;
 mod edition;
 mod front;
 mod model;
@@ -11,6 +13,7 @@ mod most_read;
 mod render;
 mod samples;
 mod search;
+mod section;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +22,7 @@ use std::sync::Arc;
 use arc_swap::ArcSwap;
 use axum::Router;
 use axum::extract::{Request, State};
+use axum::http::HeaderMap;
 use axum::middleware::from_fn_with_state;
 use axum::response::{Redirect, Response};
 use axum::routing::get;
@@ -27,6 +31,7 @@ use idlewire_app::pages::Headline;
 use idlewire_app::search::{CHUNKS_PATH, EDITION_PATH, FRONT_PATH, MANIFEST_PATH, SEARCH_PATH};
 use idlewire_app::shell::Assets;
 use idlewire_app::widgets::MOST_READ_PATH;
+use jiff::tz::TimeZone;
 
 use self::edition::Edition;
 use self::samples::Samples;
@@ -42,6 +47,17 @@ pub struct Config {
     pub has_bar: bool,
     /// A percentage.
     pub naive_share: f64,
+    pub time_zone: TimeZone,
+    /// The site's own address, with no slash at the end.
+    pub origin: Option<String>,
+}
+
+#[cfg(test)]
+impl Default for Config {
+    fn default() -> Self {
+        let (time_zone, origin) = (TimeZone::fixed(jiff::tz::offset(1)), Some("https://news.example".into()));
+        Self { title: None, is_sample: false, has_bar: false, naive_share: 0.0, time_zone, origin }
+    }
 }
 
 pub struct Site {
@@ -73,6 +89,7 @@ pub fn router(site: Arc<Site>) -> Router {
     router
         .route("/", get(front::page))
         .route(FRONT_PATH, get(front::sections))
+        .route("/s/{section}", get(section::page))
         .route("/model", get(model::page))
         .route("/pictures/{name}", get(assets::picture))
         .route("/favicon.ico", get(icon))
@@ -85,6 +102,10 @@ async fn file_or_not_found(State(site): State<Arc<Site>>, request: Request) -> R
         Some(file) => file,
         None => site.not_found().await,
     }
+}
+
+fn saves_data(headers: &HeaderMap) -> bool {
+    headers.get("save-data").is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"on"))
 }
 
 impl Site {

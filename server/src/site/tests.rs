@@ -1,3 +1,5 @@
+mod pages;
+
 use std::io::Read;
 
 use axum::body::Body;
@@ -25,7 +27,7 @@ fn numbered(count: usize) -> Collection {
 impl Served {
     fn new(collection: Collection, naive_share: f64) -> Self {
         let parts = testing::Site::open();
-        let config = Config { title: None, is_sample: false, has_bar: false, naive_share };
+        let config = Config { naive_share, ..Config::default() };
         Self { site: Arc::new(Site::new(config, Assets::default(), collection, parts.store.clone())), parts }
     }
 
@@ -105,7 +107,14 @@ async fn text_from_feeds_and_queries_stays_text() {
     };
     let hostile = Arc::new(hostile);
     let served = Served::new(collection(vec![hostile; 10]), 0.0);
-    for path in ["/", "/front", "/a/a", "/a/none", "/?q=%22%3E%3C/title%3E%3Cb%3Ex"] {
+    for path in [
+        "/",
+        "/front",
+        "/a/a",
+        "/s/%22%3E%3C%2Ftitle%3E%3Cb%3Ex",
+        "/a/none",
+        "/?q=%22%3E%3C/title%3E%3Cb%3Ex",
+    ] {
         let page = served.get(path).await.into_body();
         assert!(page.contains("&lt;b&gt;") && !page.contains("<b>"), "{path}: {page}");
     }
@@ -207,7 +216,7 @@ async fn the_policy_allows_each_inline_script_of_every_page_and_no_other() {
     let served = Served::new(numbered(3), 0.0);
     let policy = served.site.policy().await;
     assert!(policy.contains("'sha256-") && !policy.contains("unsafe-inline"), "{policy}");
-    for path in ["/", "/?q=cafe", "/a/s0", "/model"] {
+    for path in ["/", "/?q=cafe", "/s/more-news", "/a/s0", "/model"] {
         let page = served.get(path).await.into_body();
         assert_eq!(crate::http::content_security_policy(&page, None), policy, "{path}");
         assert!(!page.contains("style=") && !page.contains("nonce="), "{path}");

@@ -19,7 +19,7 @@ fn routes(site: &Site, access: Access) -> Router {
     let failing =
         || SourceState { name: "wire".into(), stories: 3, last_success: None, error: Some("<b>503".into()) };
     let stories = site.catalogue.load().stories().to_vec();
-    let config = crate::site::Config { title: None, is_sample: false, has_bar: false, naive_share: 0.0 };
+    let config = crate::site::Config::default();
     let pages = Arc::new(crate::site::Site::new(
         config,
         Default::default(),

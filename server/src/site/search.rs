@@ -73,7 +73,7 @@ impl Searches {
         }
         let _admitted = self.admitted.try_acquire().map_err(|_| Refusal::Busy)?;
         let _running = self.running.acquire().await.map_err(|_| Refusal::Busy)?;
-        let mut search = Search::new(&request, &edition.archive, None);
+        let mut search = Search::new(&request, &edition.archive);
         while search.step() {
             tokio::task::yield_now().await;
         }

@@ -24,7 +24,7 @@ pub struct Lookup {
 impl Lookup {
     pub(super) async fn run(self, archive: &RefCell<Archive>) -> Answer {
         spend(self.synthetic_cost_ms.into()).await;
-        let mut search = Search::new(&self.request, &archive.borrow(), None);
+        let mut search = Search::new(&self.request, &archive.borrow());
         while search.step() {
             checkpoint().await;
         }

@@ -25,9 +25,7 @@ enum Stage {
 
 impl Search {
     /// Searches what `archive` holds now; it may change between steps.
-    ///
-    /// The matches of the last search are not needed: the index answers a whole query as quickly.
-    pub fn new(request: &Request, archive: &Archive, _last: Option<&Matches>) -> Self {
+    pub fn new(request: &Request, archive: &Archive) -> Self {
         let filter = Filter::new(request, archive);
         Self { request: request.clone(), archive: archive.clone(), filter, stage: Stage::Filtering }
     }

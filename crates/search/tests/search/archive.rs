@@ -128,7 +128,7 @@ fn an_empty_edition_is_complete() {
 #[test]
 fn a_search_answers_for_the_edition_that_it_began_on() {
     let mut served = archive(&[story("old", "Quay", "")]);
-    let mut begun = Search::new(&Request { text: "quay".into(), ..Request::default() }, &served, None);
+    let mut begun = Search::new(&Request { text: "quay".into(), ..Request::default() }, &served);
     begun.step();
     served = edition(&served, &[story("new", "Quay", "")]);
     assert_eq!(ids(&begun.finish()), ["old"]);
@@ -154,7 +154,7 @@ fn a_large_index_survives_editions() {
         let expected: Vec<Story> = expected.cloned().collect();
         let request = Request { text: "東京 99 o".into(), ..Request::default() };
         for archive in [&served, &reader] {
-            assert_eq!(Search::new(&request, archive, None).finish().stories(0..usize::MAX), expected);
+            assert_eq!(Search::new(&request, archive).finish().stories(0..usize::MAX), expected);
         }
         while reader.index_step() {}
         assert!(!search(&reader, "no").was_scanned());

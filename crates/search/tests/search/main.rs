@@ -41,7 +41,7 @@ fn story(id: impl ToString, title: &str, summary: &str) -> Story {
 }
 
 fn search(archive: &Archive, text: &str) -> Matches {
-    Search::new(&Request { text: text.into(), ..Request::default() }, archive, None).finish()
+    Search::new(&Request { text: text.into(), ..Request::default() }, archive).finish()
 }
 
 fn ids(matches: &Matches) -> Vec<String> {

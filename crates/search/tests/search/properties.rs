@@ -45,7 +45,7 @@ fn loaded_stories(reader: &Archive, stories: &[Story]) -> Vec<Story> {
 }
 
 fn check(archive: &Archive, stories: &[Story], request: &Request) -> Result<(), TestCaseError> {
-    let matches = Search::new(request, archive, None).finish();
+    let matches = Search::new(request, archive).finish();
     let expected = reference::matches(request, stories);
     let brief = |stories: &[Story]| {
         Vec::from_iter(stories.iter().map(|story| (story.title.clone(), story.summary.clone())))
@@ -66,7 +66,7 @@ fn check(archive: &Archive, stories: &[Story], request: &Request) -> Result<(), 
         let suggested = Request { text: text.into(), ..request.clone() };
         prop_assert!(!reference::matches(&suggested, stories).is_empty());
     }
-    let afresh = Search::new(request, &crate::archive(stories), None).finish();
+    let afresh = Search::new(request, &crate::archive(stories)).finish();
     prop_assert_eq!(matches.suggestion(), afresh.suggestion());
     Ok(())
 }

@@ -143,7 +143,7 @@ fn whole_words_and_titles_rank_first() {
         ["dash", "apostrophe", "spaceless", "whole summary", "starts title", "starts summary", "inside"];
     assert_eq!(ids(&search(&archive(&stories), "art")), best);
     let newest = Request { text: "art".into(), sort: Sort::Newest, section: None };
-    assert_eq!(Search::new(&newest, &archive(&stories), None).finish().stories(0..9), stories);
+    assert_eq!(Search::new(&newest, &archive(&stories)).finish().stories(0..9), stories);
 }
 
 #[test]

@@ -134,7 +134,7 @@ pub static EXPERIMENTS: [Experiment; 8] = [
         name: "save-data",
         title: "Save-Data",
         look_for: "Scroll, and rest on some headlines. They are counted and become viewable, but none is \
-                   prefetched, and the archive waits until you search.",
+                   prefetched, and the server answers each search.",
         in_naive_mode: None,
         synthetic: "The page acts as if the browser had sent Save-Data.",
         variants: &[],

@@ -118,18 +118,20 @@ impl Engine {
         }
         spend(cost_ms.into()).await;
         report_if_unscheduled();
-        let timeout = SERVER_TIMEOUT * (1 + memory.borrow().failures.min(4));
-        if let Some(answer) = self.ask_server(&question, begun.clone(), timeout).await {
+        let failures = memory.borrow().failures;
+        let timeout = SERVER_TIMEOUT * (1 + failures.min(4));
+        // While the server is failing a key does not wait for it. It is asked once typing pauses.
+        let skips_server = failures > 0 && memory.borrow().answer.request != question.request;
+        if !skips_server && let Some(answer) = self.ask_server(&question, begun.clone(), timeout).await {
             memory.borrow_mut().failures = 0;
             self.edition.hear_of(&answer.edition);
             return answer;
         }
         {
             let mut memory = memory.borrow_mut();
-            memory.failures += 1;
-            memory
-                .retry
-                .start("wait to retry", fetch::backoff(memory.failures), move || *self.attempt.write() += 1);
+            memory.failures += u32::from(!skips_server);
+            let wait = if skips_server { DEBOUNCE } else { fetch::backoff(memory.failures) };
+            memory.retry.start("wait to retry", wait, move || *self.attempt.write() += 1);
         }
         // A list that could not grow keeps the rows that it has.
         let shown = Some(memory.borrow().answer.clone()).filter(|shown| shown.request == question.request);

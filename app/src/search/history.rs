@@ -41,12 +41,15 @@ pub struct History {
     front: StoredValue<Place>,
     /// The entry as it was before the reader began to type over it.
     committed: StoredValue<(Request, Entry)>,
+    committed_url: StoredValue<String>,
     to_restore: RwSignal<Option<Place>>,
 }
 
 type Handler = fn(History, &Event);
 
-const WINDOW_EVENTS: [(&str, Handler); 6] = [
+const WINDOW_EVENTS: [(&str, Handler); 8] = [
+    ("wheel", |history, _| history.stay()),
+    ("touchmove", |history, _| history.stay()),
     ("scroll", |history, _| history.save_after(SCROLLING_PAUSE)),
     ("focusin", |history, _| history.save_after(SCROLLING_PAUSE)),
     // Safari gives a clicked link no focus.
@@ -68,6 +71,7 @@ pub fn use_history(search: SearchState, paper: String) -> History {
         timer: InBrowser::new(Rc::default),
         front: StoredValue::default(),
         committed: StoredValue::new((search.request.get_untracked(), Entry::default())),
+        committed_url: StoredValue::default(),
         to_restore: RwSignal::new(None),
     };
     Effect::new(move |_| {
@@ -87,8 +91,13 @@ pub fn use_history(search: SearchState, paper: String) -> History {
 impl History {
     /// The reader has typed. The current entry follows, and gets no successor until they press Enter.
     pub fn draft(self) {
-        self.to_restore.maybe_update(|place| place.take().is_some());
+        self.stay();
         self.save_after(TYPING_PAUSE);
+    }
+
+    /// The reader has moved on, so a place that has yet to be restored no longer is.
+    fn stay(self) {
+        self.to_restore.maybe_update(|place| place.take().is_some());
     }
 
     /// Makes an entry for the request, and puts back the one that it was typed over.
@@ -96,8 +105,8 @@ impl History {
         let (earlier, entry) = self.committed.get_value();
         let request = self.search.request.get_untracked();
         if request != earlier {
-            write(&entry, &earlier, web_sys::History::replace_state_with_url);
-            write(&Entry::default(), &request, web_sys::History::push_state_with_url);
+            write(&entry, Some(self.committed_url.get_value()), web_sys::History::replace_state_with_url);
+            write(&Entry::default(), url_for(&request), web_sys::History::push_state_with_url);
             self.committed.set_value((request, Entry::default()));
         }
         self.save(None);
@@ -114,17 +123,18 @@ impl History {
         }
     }
 
-    pub fn save(self, active: Option<Element>) {
+    fn save(self, active: Option<Element>) {
         let request = self.search.request.get_untracked();
         document().set_title(&parameters::title(&request, &self.paper.read_value()));
         self.note_front(active.clone());
         let place = self.to_restore.get_untracked().unwrap_or_else(|| Place::now(self.search, active));
         let entry =
             Entry { count: self.search.ranks.read_untracked().len(), place, front: self.front.get_value() };
-        write(&entry, &request, web_sys::History::replace_state_with_url);
+        write(&entry, url_for(&request), web_sys::History::replace_state_with_url);
         if self.committed.read_value().0 == request {
             let place = if self.search.is_blank() { entry.front.clone() } else { entry.place.clone() };
             self.committed.set_value((request, Entry { place, ..entry }));
+            self.committed_url.set_value(address::current().href());
         }
     }
 
@@ -152,6 +162,7 @@ impl History {
     }
 
     fn adopt_state(self) {
+        self.committed_url.set_value(address::current().href());
         let state =
             window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_string());
         let entry = state.and_then(|state| serde_json::from_str::<Entry>(&state).ok());
@@ -166,9 +177,13 @@ impl History {
 
 type WriteState = fn(&web_sys::History, &JsValue, &str, Option<&str>) -> Result<(), JsValue>;
 
-fn write(entry: &Entry, request: &Request, how: WriteState) {
+/// `None` if the address holds the request already.
+fn url_for(request: &Request) -> Option<String> {
     let is_in_address = parameters::parse(&address::current().search()).0 == *request;
-    let url = (!is_in_address).then(|| address::with(&parameters::of(request)));
+    (!is_in_address).then(|| address::with(&parameters::of(request)))
+}
+
+fn write(entry: &Entry, url: Option<String>, how: WriteState) {
     if let (Ok(history), Ok(state)) = (window().history(), serde_json::to_string(entry)) {
         _ = how(&history, &state.into(), "", url.as_deref());
     }

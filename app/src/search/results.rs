@@ -114,8 +114,18 @@ fn Filters(history: History) -> impl IntoView {
         let sort = if event_target_value(&event) == "newest" { Sort::Newest } else { Sort::Best };
         choose(&|request| request.sort = sort);
     };
+    // `prop:selected` would undo a choice that was made before hydration.
+    let (section_box, sort_box) = (NodeRef::<html::Select>::new(), NodeRef::<html::Select>::new());
+    Effect::watch(
+        move || (chosen.get().unwrap_or_default(), if is_newest.get() { "newest" } else { "best" }),
+        move |(section, sort), _, _| {
+            section_box.get_untracked().inspect(|select| select.set_value(section));
+            sort_box.get_untracked().inspect(|select| select.set_value(sort));
+        },
+        false,
+    );
     let option = |value: String, label: String, is_chosen: Signal<bool>| {
-        view! { <option value=value selected=is_chosen prop:selected=is_chosen>{label}</option> }
+        view! { <option value=value selected=is_chosen>{label}</option> }
     };
     let section_option = move |name: String| {
         let wanted = Some(name.clone());
@@ -123,6 +133,7 @@ fn Filters(history: History) -> impl IntoView {
     };
     view! {
         <select
+            node_ref=section_box
             name="section"
             form=FORM_ID
             aria-label="Section"
@@ -133,7 +144,7 @@ fn Filters(history: History) -> impl IntoView {
             {option(String::new(), "All sections".into(), Signal::derive(move || chosen.read().is_none()))}
             <For each=move || sections.get() key=String::clone children=section_option />
         </select>
-        <select name="sort" form=FORM_ID aria-label="Order" disabled=is_blank on:change=choose_sort>
+        <select node_ref=sort_box name="sort" form=FORM_ID aria-label="Order" disabled=is_blank on:change=choose_sort>
             {option("best".into(), "Best match".into(), Signal::derive(move || !is_newest.get()))}
             {option("newest".into(), "Newest".into(), is_newest.into())}
         </select>

@@ -42,7 +42,9 @@ impl SearchState {
         let archive = use_archive(edition);
         let answer = use_answer(request.into(), ranks.into(), first, archive, edition);
         let is_busy = Memo::new(move |_| {
-            answer.with(|answer| answer.source == Source::Partial || answer.request != *request.read())
+            let answer = answer.read();
+            let is_outdated = !answer.is_blank && answer.edition != *edition.name.read();
+            is_outdated || answer.source == Source::Partial || answer.request != *request.read()
         });
         Self {
             request,

@@ -23,15 +23,21 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 /// Ends when all of `extent` is here, or as much as the link allows.
 pub async fn run(local: LocalArchive, extent: Extent) {
     let Some(held) = local.held.get() else { return };
-    let mut failures = 0;
-    while attempt(local, &held, extent, failures > 0).await.is_none() {
+    let (mut failures, mut damaged) = (0, Vec::new());
+    while attempt(local, &held, extent, failures > 0, &mut damaged).await.is_none() {
         failures += 1;
         sleep("wait to retry", fetch::backoff(failures)).await;
     }
     local.index(held);
 }
 
-async fn attempt(local: LocalArchive, held: &Rc<Held>, extent: Extent, is_retry: bool) -> Option<()> {
+async fn attempt(
+    local: LocalArchive,
+    held: &Rc<Held>,
+    extent: Extent,
+    is_retry: bool,
+    damaged: &mut Vec<String>,
+) -> Option<()> {
     let known = held.store.manifest();
     let url = |path| local.settings.read_untracked().url(path);
     // A chunk that failed may be of an edition that has gone.
@@ -56,14 +62,7 @@ async fn attempt(local: LocalArchive, held: &Rc<Held>, extent: Extent, is_retry:
         if round.is_empty() {
             return Some(());
         }
-        // A retry passes the cache by, since that may hold the damage.
-        fetch_round(
-            held,
-            &url(CHUNKS_PATH),
-            &round,
-            if is_retry { RequestCache::Reload } else { RequestCache::Default },
-        )
-        .await?;
+        fetch_round(held, &url(CHUNKS_PATH), &round, damaged).await?;
         // Naive mode indexes everything at the end, in one piece.
         if !local.settings.read_untracked().is_naive() {
             local.index(Rc::clone(held));
@@ -71,16 +70,28 @@ async fn attempt(local: LocalArchive, held: &Rc<Held>, extent: Extent, is_retry:
     }
 }
 
-async fn fetch_round(held: &Held, path: &str, round: &[ChunkInfo], cache: RequestCache) -> Option<()> {
+/// A chunk that came `damaged` is fetched past the cache, which may hold the damage.
+async fn fetch_round(held: &Held, path: &str, round: &[ChunkInfo], damaged: &mut Vec<String>) -> Option<()> {
     let origin = window().origin();
     let urls: Vec<_> = round.iter().map(|chunk| format!("{origin}{path}{}", chunk.name)).collect();
-    let requests: Vec<_> = urls.iter().map(|url| fetch::bytes(url, cache, TIMEOUT)).collect();
-    let mut meter =
-        Meter { held, start: now(), bytes: round.iter().map(|chunk| chunk.bytes).sum(), arrived: None };
+    let requests: Vec<_> = round
+        .iter()
+        .zip(&urls)
+        .map(|(chunk, url)| {
+            let cache =
+                if damaged.contains(&chunk.name) { RequestCache::Reload } else { RequestCache::Default };
+            fetch::bytes(url, cache, TIMEOUT)
+        })
+        .collect();
+    let mut meter = Meter { held, start: now(), round, arrived: None };
     let mut is_whole = true;
     for (chunk, request) in round.iter().zip(requests) {
         is_whole &= match request.await {
-            Some(bytes) => held.store.add(&chunk.name, bytes).await,
+            Some(bytes) => {
+                let is_sound = held.store.add(&chunk.name, bytes).await;
+                damaged.extend((!is_sound).then(|| chunk.name.clone()));
+                is_sound
+            }
             None => false,
         };
     }
@@ -92,7 +103,7 @@ async fn fetch_round(held: &Held, path: &str, round: &[ChunkInfo], cache: Reques
 struct Meter<'a> {
     held: &'a Held,
     start: f64,
-    bytes: usize,
+    round: &'a [ChunkInfo],
     /// Empty if the round failed, which says nothing of the link's speed.
     arrived: Option<Vec<String>>,
 }
@@ -103,15 +114,19 @@ impl Drop for Meter<'_> {
             return;
         }
         // The browser's own times leave out the round trip and a busy main thread.
-        let timings: Vec<_> = self.arrived.iter().flatten().filter_map(|url| resource_timing(url)).collect();
+        let mut bytes = self.round.iter().map(|chunk| chunk.bytes).sum();
+        let mut timings = Vec::new();
+        for (chunk, url) in self.round.iter().zip(self.arrived.iter().flatten()) {
+            match resource_timing(url) {
+                // It came from the cache.
+                Some(timing) if timing.transfer_size() == 0.0 => bytes -= chunk.bytes,
+                timing => timings.extend(timing),
+            }
+        }
         let first =
             timings.iter().map(|timing| timing.response_start()).reduce(f64::min).unwrap_or(self.start);
         let last = timings.iter().map(|timing| timing.response_end()).reduce(f64::max).unwrap_or_else(now);
         let compressed_bytes = timings.iter().map(|timing| timing.transfer_size()).reduce(|a, b| a + b);
-        self.held.budget.borrow_mut().charge(Transfer {
-            bytes: self.bytes,
-            compressed_bytes,
-            ms: last - first,
-        });
+        self.held.budget.borrow_mut().charge(Transfer { bytes, compressed_bytes, ms: last - first });
     }
 }

@@ -27,11 +27,12 @@ test('"Most read" wakes as it nears the viewport, and lists only headlines of th
 test('the ticker pauses off screen, on request and under reduced motion', async ({ page }) => {
   await open(page);
   await expect.poll(() => motion(page)).toEqual(['running']);
-  // Observers are told in the order in which they were made, so this one hears just after the ticker's.
+  // All observers are told in one task, in no fixed order, so this one looks in the next.
   const onLeaving = await ticker(page).evaluate(
     (element) =>
       new Promise((resolve) => {
-        new IntersectionObserver((entries) => entries.at(-1)!.isIntersecting || resolve(element.hasAttribute('data-running'))).observe(element);
+        const look = () => resolve(element.hasAttribute('data-running'));
+        new IntersectionObserver((entries) => entries.at(-1)!.isIntersecting || setTimeout(look)).observe(element);
         scrollTo(0, 2000);
       }),
   );

@@ -143,6 +143,16 @@ test.describe("with a publisher's long archive", () => {
     await expect(page.locator('.front [data-article-id]').first()).toContainText('Fresh');
   });
 
+  test("an earlier edition's answer is not shown as final", async ({ page, server }) => {
+    await open(page);
+    await box(page).fill('fresh');
+    await expectResults(page, 'fresh', []);
+    await page.route(/\/api\/search|\/archive\//, () => {});
+    await server.publish(items(['Fresh news', ...titles(20_000, 'Item')]));
+    await Promise.all([page.waitForRequest('**/api/search*'), box(page).press('Enter')]);
+    expect(await list(page).getAttribute('aria-busy')).toBe('true');
+  });
+
   test('a page from two editions ago still searches, opens articles and reports', async ({ page, server }) => {
     await open(page);
     for (const count of [1, 2]) await server.publish(items([...titles(count, 'Fresh'), ...titles(20_000, 'Item')]));

@@ -25,6 +25,15 @@ test("a reader loads the first download and the search, and none of the instrume
   expect(names.toSorted()).toEqual(['__wasm_split.js', 'idlewire.css', 'idlewire.js', 'idlewire.wasm', 'loader.js', 'search_loader.wasm']);
 });
 
+test('an order that is chosen before the search has loaded is kept', async ({ page, server }) => {
+  const release = await hold(page, SEARCH_PART);
+  await open(page, '/?q=the');
+  await page.getByLabel('Order').selectOption('newest');
+  release();
+  await expect(page).toHaveURL(/sort=newest/);
+  await expectResults(page, 'the', matching(server.stories(), 'the', { sort: 'newest' }));
+});
+
 test('headlines that pass by before the WASM has arrived are counted', async ({ page, server }) => {
   const release = await hold(page, '**/idlewire.wasm');
   await page.goto('/', { waitUntil: 'domcontentloaded' });

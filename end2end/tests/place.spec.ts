@@ -75,3 +75,12 @@ test('Escape returns to where the front page was', async ({ page }) => {
   await expect(list(page)).toHaveAttribute('data-query', '');
   await expectAt(card, before);
 });
+
+test('Back returns to the page of results that was typed over', async ({ page }) => {
+  await open(page, '/?q=the&page=3');
+  await box(page).fill('volcano');
+  await expect(page).toHaveURL(/\?q=volcano$/);
+  await box(page).press('Enter');
+  await page.goBack();
+  await expect(page).toHaveURL(/\?q=the&page=3$/);
+});

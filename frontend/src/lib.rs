@@ -16,7 +16,7 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 pub fn hydrate() {
     console_error_panic_hook::set_once();
     // This is `leptos::mount::hydrate_islands` without its reader of serialised resources, which is 6 KB of the
-    // first download. Call that instead if an island comes to use a `Resource`.
+    // first download. Call that instead if an island comes to use a `Resource`, or asks whether it is hydrating.
     _ = any_spawner::Executor::init_wasm_bindgen();
     let root = Owner::new_root(Some(Arc::new(CsrSharedContext)));
     root.set();

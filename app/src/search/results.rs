@@ -78,6 +78,7 @@ pub fn Results(history: History) -> impl IntoView {
                 <SlicedFor
                     container=list
                     row_height=ROW_PIXELS
+                    is_hydrating=true
                     pending=search.has_rows_to_come
                     each=rows
                     key=|row: &Row| (row.text.clone(), row.story.id.clone(), row.story.revision, row.rank)

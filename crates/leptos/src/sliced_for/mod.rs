@@ -66,6 +66,9 @@ pub fn SlicedFor<E, IF, T, KF, K, EF, V>(
     /// How many rows the server renders: all of them by default.
     #[prop(default = usize::MAX)]
     server_rows: usize,
+    /// Whether the browser starts from the server's rows. By default, it does while Leptos is hydrating.
+    #[prop(default = Owner::current_shared_context().is_some_and(|context| context.during_hydration()))]
+    is_hydrating: bool,
     /// Set while rows are still to come.
     #[prop(optional)]
     pending: RwSignal<bool>,
@@ -82,7 +85,6 @@ where
 {
     let element = move || container.try_get_untracked().flatten().map(JsCast::unchecked_into::<HtmlElement>);
     let container = Container::new(element, row_height);
-    let is_hydrating = Owner::current_shared_context().is_some_and(|context| context.during_hydration());
     let list = Memo::new_with_compare(
         {
             let (container, key) = (container.clone(), key.clone());

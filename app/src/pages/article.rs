@@ -72,6 +72,6 @@ pub fn ArticlePage() -> impl IntoView {
             {further}
         </main>
         <Colophon />
-        <PageContext page=article.settings><Counting>{()}</Counting></PageContext>
+        <PageContext page=article.settings><Counting children=Box::new(|| ().into_any()) /></PageContext>
     }
 }

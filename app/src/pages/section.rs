@@ -72,7 +72,7 @@ pub fn SectionPage() -> impl IntoView {
             {paging}
         </main>
         <Colophon />
-        <PageContext page=settings><Counting>{()}</Counting></PageContext>
+        <PageContext page=settings><Counting children=Box::new(|| ().into_any()) /></PageContext>
     }
 }
 

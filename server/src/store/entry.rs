@@ -28,6 +28,7 @@ pub struct Batch {
     pub vitals: Option<Vitals>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every one holds a batch")]
 pub enum Entry {
     /// A batch, with the catalogue that was current when it came.
     Batch(Batch, Arc<Catalogue>),
@@ -37,7 +38,7 @@ pub enum Entry {
 }
 
 impl Entry {
-    /// Only for an entry that has been stored: until then its ids are a stranger's text.
+    /// Only for an entry that has been stored: until then its ids are unchecked input.
     pub fn log(&self) {
         match self {
             Self::Batch(batch, catalogue) => {

@@ -20,6 +20,7 @@ const TIDY_EVERY: Duration = Duration::from_secs(2);
 const TIDY_AGAIN_AFTER: Duration = Duration::from_millis(50);
 const LATEST_BATCHES: usize = 8;
 
+#[expect(clippy::large_enum_variant, reason = "nearly every one holds a batch")]
 pub enum Job {
     /// The sender is told once the entry is on the disk, and dropped if that fails.
     Store(Entry, oneshot::Sender<()>),

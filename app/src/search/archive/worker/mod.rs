@@ -29,11 +29,14 @@ struct Pending {
     waker: Cell<Option<Waker>>,
 }
 
+/// With its id and its bytes.
+type UnsentCall = (u32, Call, Vec<u8>);
+
 /// If the worker never starts, it takes no chunk, and the server goes on answering.
 pub struct SearchWorker {
     port: Port,
     /// Calls wait here until it has started, since it would not hear them.
-    unsent: RefCell<Option<Vec<(u32, Call, Vec<u8>)>>>,
+    unsent: RefCell<Option<Vec<UnsentCall>>>,
     pending: RefCell<HashMap<u32, Weak<Pending>>>,
     last_id: Cell<u32>,
     /// The names of the chunks that it holds.

@@ -63,7 +63,7 @@ export async function makeSite(page: string, rows: Row[], built: string) {
 
   function pagefind(name: string) {
     const type = name.endsWith('.js') ? 'text/javascript' : 'application/octet-stream';
-    return resource(readFileSync(join(built, `pagefind-${rows.length}`, name)), type, CACHED, 5);
+    return resource(readFileSync(join(built, `pagefind-index-${rows.length}`, name)), type, CACHED, 5);
   }
 
   return {

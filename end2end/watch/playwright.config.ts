@@ -9,6 +9,8 @@ const ADDRESS = '127.0.0.1:3710';
 export default defineConfig({
   ...shared,
   testMatch: '*.watch.ts',
+  // An edit reloads every open page.
+  workers: 1,
   use: { ...shared.use, baseURL: `http://${ADDRESS}` },
   webServer: {
     command: 'cargo leptos watch',

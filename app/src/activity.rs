@@ -1,4 +1,5 @@
-//! What the page does, for the bar, the inspector and the vitals to hear. Times are on the scheduler's clock.
+//! The page's events, which the bar, the inspector and the vitals listen to.
+//! Times are on the scheduler's clock.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -87,7 +88,7 @@ pub enum Source {
 #[derive(Default)]
 struct Log {
     listeners: Listeners<(Event, f64)>,
-    /// The latest events, for instruments that load late. A page with none keeps nothing.
+    /// The latest events, for instruments that load late. `None` on a page without instruments.
     kept: Option<RefCell<VecDeque<(Event, f64)>>>,
     tracing: Cell<Option<Subscription>>,
 }
@@ -109,7 +110,7 @@ impl Activity {
         Self(log)
     }
 
-    /// The instruments have loaded, and hear the scheduler themselves.
+    /// For when the instruments have loaded, since they subscribe to the scheduler's trace themselves.
     pub fn stop_tracing(self) {
         self.0.get().inspect(|log| drop(log.tracing.take()));
     }
@@ -126,8 +127,9 @@ impl Activity {
         }
     }
 
-    /// Tells `listener` of each event and its time, starting with those that were kept, until the current owner is
-    /// cleaned up. It should only take notes: it is called in the middle of the work that it hears about.
+    /// Tells `listener` of each event and its time, starting with those that were kept, until the current
+    /// owner is cleaned up. It should only take notes: it is called in the middle of the work that it hears
+    /// about.
     pub fn listen(self, listener: impl Fn(&Event, f64) + 'static) {
         let Some(log) = self.0.get() else { return };
         log.kept.iter().for_each(|kept| kept.borrow().iter().for_each(|(event, at)| listener(event, *at)));

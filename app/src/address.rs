@@ -8,7 +8,8 @@ pub fn current() -> Url {
     Url::new(&document().url().unwrap_throw()).unwrap_throw()
 }
 
-/// The page's address with some parameters set, or removed where the value is empty. It starts at the first page.
+/// The page's address with some parameters set, or removed where the value is empty.
+/// It starts at the first page.
 pub fn with(changes: &[(&str, &str)]) -> String {
     let address = current();
     let parameters = address.search_params();

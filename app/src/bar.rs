@@ -1,4 +1,5 @@
-//! The slim bar: the modes, the switch for synthetic cost and live counts. It also holds the inspector's dock.
+//! The slim bar: the modes, the switch for synthetic cost and live counts.
+//! It also holds the inspector's dock.
 
 use leptos::ev::MouseEvent;
 use leptos::html;
@@ -47,7 +48,7 @@ pub fn Bar(
     }
 }
 
-/// A page is rendered once for all its addresses, so the link learns the rest of this one as it is followed.
+/// The server caches one page for many addresses, so the link takes the current parameters when clicked.
 fn mode_link(mode: Mode) -> impl IntoView {
     let is_current = (use_settings().read_untracked().page.mode == mode).then_some("true");
     let href = RwSignal::new(format!("/?mode={}", mode.name()));
@@ -64,7 +65,7 @@ fn CostSwitch() -> impl IntoView {
         });
         address::keep("slow", if is_on { "1" } else { "" });
     };
-    // The reader may have been quicker than the hydration, so the box is never unchecked for them.
+    // The reader may have checked the box before hydration, so this never unchecks it.
     let switch = NodeRef::<html::Input>::new();
     switch.on_load(move |switch| {
         switch.set_checked(switch.checked() || settings.read_untracked().filter_cost_ms > 0)

@@ -1,5 +1,6 @@
-//! The lazy islands other than the search. Each serves several components, since the splitter writes a file for
-//! every set of islands that shares code: each further island can double the number of the search's files.
+//! The lazy islands other than the search. Each serves several components, since the splitter writes a file
+//! for every set of islands that shares code: each further island can double the number of the search's
+//! files.
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};

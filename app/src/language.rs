@@ -24,8 +24,9 @@ impl Default for Language {
     }
 }
 
-/// The value for `dir`. The BCP 47 tag decides, or most of `text` where the tag is missing or a publishing tool's
-/// default. `dir="auto"` would go by the first letter, and so turn a Hebrew story that starts "BBC:" around.
+/// The value for `dir`. The BCP 47 tag decides, or most of `text` where the tag is missing or a publishing
+/// tool's default. `dir="auto"` would go by the first letter, and so turn a Hebrew story that starts "BBC:"
+/// around.
 pub fn direction(language: &str, text: &str) -> &'static str {
     let is_named = language
         .split('-')

@@ -1,7 +1,7 @@
 //! Idlewire's Leptos app.
 //!
-//! The server renders every page from [`shell`] and its routes. Only the islands reach the browser: settings and
-//! counting in the first download, and the others as lazy parts of the same module.
+//! The server renders every page from [`shell`] and its routes. Only the islands reach the browser: settings
+//! and counting in the first download, and the others as lazy parts of the same module.
 
 // A view is one deeply nested type.
 #![recursion_limit = "256"]

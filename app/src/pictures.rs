@@ -18,7 +18,8 @@ pub fn use_failed_picture_removal() {
         picture.filter(|picture| picture.matches(PICTURES) == Ok(true)).inspect(|picture| picture.remove());
     });
     InBrowser::new(|| Rc::new(listener));
-    // These may have failed before anything listened. An SVG with no size looks the same, so each is tried again.
+    // These may have failed before anything listened.
+    // An SVG with no size looks the same, so each is tried again.
     let Ok(pictures) = document().query_selector_all(PICTURES) else { return };
     for picture in (0..pictures.length()).filter_map(|n| pictures.item(n)) {
         let picture: HtmlImageElement = picture.unchecked_into();

@@ -37,8 +37,8 @@ pub struct PageSettings {
     pub worker: Option<String>,
 }
 
-/// They travel in an attribute of the root. As an island's props they would bring a JSON parser, of 16 KB, into the
-/// first download.
+/// The settings reach the browser in an attribute of `<html>`. As an island's props they would bring a JSON
+/// parser, of 16 KB, into the first download.
 impl PageSettings {
     fn flags(&mut self) -> impl Iterator<Item = (&'static str, &mut bool)> {
         [

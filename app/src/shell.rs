@@ -20,7 +20,7 @@ pub struct Assets {
     pub options: Option<LeptosOptions>,
 }
 
-/// The island loader's path. It is the one file that no build writes.
+/// The island loader's path. cargo-leptos does not write that file, so the server has its own copy.
 pub const LOADER: &str = "loader.js";
 /// The module imports it. cargo-leptos leaves room in the name for a hash.
 const SPLIT_SCRIPT: &str = "pkg/__wasm_split.______________________.js";

@@ -80,7 +80,8 @@ pub struct ServeOptions {
     /// The share of page views that get naive mode, for /stats to compare with the rest
     #[arg(long, value_name = "PERCENT", env = "IDLEWIRE_NAIVE_SHARE", default_value = "0", value_parser = percent)]
     pub naive_share: f64,
-    /// The zone of the dateline and of the days in the figures, such as Australia/Sydney [default: this machine's]
+    /// The zone of the dateline and of the days in the figures, such as Australia/Sydney [default: this
+    /// machine's]
     #[arg(long, value_name = "NAME", env = "IDLEWIRE_TIME_ZONE", value_parser = time_zone)]
     pub time_zone: Option<TimeZone>,
     /// The address at which readers find the site, for canonical links and previews [default: relative links]
@@ -131,7 +132,8 @@ impl Sources {
 
     /// None means the sample edition.
     pub fn feeds(&self) -> Vec<String> {
-        // A variable may be empty, or end with a new line. An empty `--feed` is a mistake, and stays an error.
+        // A variable may be empty, or end with a new line.
+        // An empty `--feed` is a mistake, and stays an error.
         let may_be_blank = std::env::var_os("IDLEWIRE_FEED").is_some();
         self.feed.iter().filter(|feed| !(may_be_blank && feed.trim().is_empty())).cloned().collect()
     }

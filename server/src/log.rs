@@ -1,4 +1,5 @@
-//! The server's log, on standard output. A thread of its own writes it, so a reader that stalls stops nothing.
+//! The server's log, on standard output.
+//! A thread of its own writes it, so a reader that stalls stops nothing.
 
 use std::io::{self, Write};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};

@@ -10,7 +10,8 @@ use crate::story::{Collection, Story};
 
 const MOST_MAIN_SECTIONS: usize = 12;
 const FEWEST_STORIES: usize = 3;
-/// A category with a greater share of the stories, such as "News", says little, and only takes those left over.
+/// A category with a greater share of the stories, such as "News", says little, and only takes those left
+/// over.
 const BROAD_SHARE: f64 = 2.0 / 3.0;
 
 pub struct Sections {
@@ -46,7 +47,8 @@ impl Sections {
         let mut sections =
             Self { masthead: title.clone(), main, navigation: Arc::default(), by_key: HashMap::default() };
 
-        // A story outside the main sections is on the page of its own category, and on that of all such stories.
+        // A story outside the main sections is on the page of its own category, and on that of all such
+        // stories.
         let names = |story| match sections.main_of(story) {
             Some(main) => [Some(main), None],
             None => [categories(story, title).next(), Some(MORE_NEWS)],
@@ -67,7 +69,8 @@ impl Sections {
         sections
     }
 
-    /// The main sections, largest first, and then that of the other stories. Between them they hold every story.
+    /// The main sections, largest first, and then that of the other stories.
+    /// Between them they hold every story.
     pub fn navigation(&self) -> &Arc<[String]> {
         &self.navigation
     }
@@ -124,8 +127,8 @@ fn gather<'a>(
     by_key
 }
 
-/// Takes the category that adds the most stories, again and again. "US news" thus leaves nothing for the names of
-/// its people and events.
+/// Takes the category that adds the most stories, again and again. "US news" thus leaves nothing for the
+/// names of its people and events.
 fn choose(mut categories: Vec<Category>, total: usize) -> HashMap<String, Main> {
     let is_broad = |category: &Category| category.stories.len() as f64 > BROAD_SHARE * total as f64;
     let (mut main, mut is_placed) = (HashMap::default(), vec![false; total]);

@@ -24,7 +24,8 @@ pub struct Collection {
 }
 
 impl Collection {
-    /// Up to `count` stories for the front page: the editor's lead, then the newest. None is pulled or hidden.
+    /// Up to `count` stories for the front page: the editor's lead, then the newest.
+    /// None is pulled or hidden.
     pub fn front(&self, count: usize) -> Vec<Arc<Story>> {
         let edited = |edit| {
             let changes = self.changes.iter().filter(move |change| change.edit == edit);

@@ -1,7 +1,7 @@
-//! Stands in for a reader. Like one, it knows the page only by what is on it.
+//! Plays a reader's input, through the DOM alone.
 //!
-//! Each event is stamped with the time at which it was due, as a real one is with the time of its press, so the
-//! page measures both alike.
+//! Each event is stamped with the time at which it was due, as a real one is with the time of its press, so
+//! the page measures both alike.
 
 use std::time::Duration;
 

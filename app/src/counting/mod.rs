@@ -1,4 +1,5 @@
-//! Counts what a reader sees, clicks and reads, and prefetches what they dwell on. It is all of the first download.
+//! Counts what a reader sees, clicks and reads, and prefetches what they dwell on.
+//! It is in the first download.
 
 mod reads;
 pub mod vitals;

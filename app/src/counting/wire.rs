@@ -1,5 +1,5 @@
-//! The body of `POST /i`, beside its `view` and `seq`: one type for the page that writes it and the server that
-//! reads it.
+//! The body of `POST /i`, beside its `view` and `seq`: one type for the page that writes it and the server
+//! that reads it.
 
 pub use idlewire_leptos::impressions::Reason;
 use idlewire_leptos::impressions::{self, Kind};

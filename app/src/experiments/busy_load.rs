@@ -1,5 +1,5 @@
-//! Four jobs that arrive as the page starts. The hero and the list stay off the page until theirs are done, as on
-//! a page that renders them in the browser. The mode decides only how the jobs are run.
+//! Four jobs that arrive as the page starts. The hero and the list stay off the page until theirs are done,
+//! as on a page that renders them in the browser. The mode decides only how the jobs are run.
 
 use std::time::Duration;
 
@@ -66,7 +66,7 @@ impl BusyLoad {
         if self.finished.read_untracked().len() == JOBS.len() {
             self.finished.set(Vec::new());
             self.first_tap_ms.set(None);
-            // Once the page has been drawn without them.
+            // After the page has been updated to hide the hero and the list.
             request_animation_frame(move || self.start());
         }
     }

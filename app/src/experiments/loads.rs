@@ -21,7 +21,7 @@ pub fn spin(ms: f64) {
 #[component]
 pub fn Banner(is_demoted: Signal<bool>) -> impl IntoView {
     let activity: Activity = expect_context();
-    // The banner would scroll the index's moment out of sight.
+    // Holds the timeline when the index is ready, or the banner's work would scroll that out of sight.
     activity.listen(move |event, _| {
         if matches!(event, Event::IndexReady) {
             activity.report(Event::Noteworthy);

@@ -28,7 +28,7 @@ const DRAW_AFTER: Duration = Duration::from_millis(200);
 #[derive(Clone, Copy)]
 pub struct Instruments {
     pub recorder: Recorder,
-    /// Whether the inspector is.
+    /// Whether the inspector is open.
     pub is_open: RwSignal<bool>,
     notes: StoredValue<Notes>,
     changed: Trigger,
@@ -122,7 +122,7 @@ impl Instruments {
         });
     }
 
-    /// The page reports its batches and prefetches itself.
+    /// Only pictures and the archive, since the page reports its batches and prefetches itself.
     fn follow_downloads(self) {
         StoredValue::new_local(Entries::observe(&["resource"], move |entry| {
             let timing: &PerformanceResourceTiming = entry.unchecked_ref();
@@ -145,7 +145,7 @@ impl Instruments {
         let (settings, running) = (use_settings(), use_context::<Running>());
         let begin_run = move || {
             let (settings, setup) = (settings.read(), running.map(|running| running.setup.get()));
-            // The slow search's variants are ways to bear one load.
+            // The slow search's variants share one load, so their scores are kept together.
             let (slices, load): (Vec<_>, Vec<_>) =
                 setup.into_iter().partition(|it| it.trial() == Trial::SlowSearch);
             let mut load: Vec<_> = load.into_iter().map(|setup| setup.in_words()).collect();

@@ -88,7 +88,8 @@ impl Notes {
         }
     }
 
-    /// A change of load or of slices begins a new run, so that a score never mixes two. Returns the one that ended.
+    /// A change of load or of slices begins a new run, so that a score never mixes two.
+    /// Returns the one that ended.
     pub fn run_under(&mut self, load: String, slices: Option<String>) -> Option<Score> {
         let is_new = self.score.load != load || self.score.slices != slices;
         is_new.then(|| std::mem::replace(&mut self.score, Score { load, slices, ..Score::default() }))

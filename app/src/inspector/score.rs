@@ -1,4 +1,4 @@
-//! A run's figures for the scoreboard. They outlive the page view, so they hold no id.
+//! A run's figures for the scoreboard. They are stored in the browser, so they hold no story's or view's id.
 
 use leptos::prelude::window;
 use serde::{Deserialize, Serialize};

@@ -13,7 +13,7 @@ const FRAME: f64 = 16.0;
 const RENDER: f64 = 4.0;
 const LONGEST_IDLE_PERIOD: f64 = 50.0;
 const MOST_STEPS: usize = 20_000;
-/// The queues add times as floats, and may land a hair past the clock's tick. They are asked this much later.
+/// The queues' float sums can round to just past a tick of the clock, so they are asked this much later.
 const HAIR: f64 = 0.001;
 
 impl Scenario {

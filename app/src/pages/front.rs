@@ -22,7 +22,7 @@ use crate::widgets::TICKER_HEADLINES;
 
 /// The longest that the lazy islands wait for idle time.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(1);
-/// How near the viewport a widget wakes.
+/// How near the viewport a widget hydrates.
 const WAKING_MARGIN: &str = "400px";
 const INSPECTOR_STYLES: &[&str] = &["timeline", "inspector-dock", "inspector"];
 
@@ -39,7 +39,7 @@ pub struct FrontPageData {
     pub answer: Answer,
 }
 
-/// What a page is put through.
+/// The experiment or the comparison that runs on the page.
 #[derive(Clone)]
 pub enum Harness {
     Experiment(Requested),
@@ -96,7 +96,8 @@ pub fn FrontPage() -> impl IntoView {
     }
 }
 
-/// The bar loads as soon as the page counts, since it records for the inspector. That loads when it is first shown.
+/// The bar loads as soon as the page counts, since it records for the inspector.
+/// The inspector loads when it is first shown.
 #[component]
 fn Instruments(is_inspecting: bool, is_demo: bool) -> impl IntoView {
     let assets: Assets = expect_context();

@@ -82,7 +82,7 @@ pub fn SectionLink(#[prop(into)] name: String, #[prop(optional)] is_current: boo
     view! { <a href=href lang=language dir="auto" aria-current=is_current.then_some("page")>{name}</a> }
 }
 
-/// A site with one section has only the rule.
+/// With only one section it has no links, and shows as a line.
 #[component]
 pub fn SectionNav(#[prop(optional)] current: String) -> impl IntoView {
     let names = expect_context::<Paper>().sections;

@@ -33,7 +33,7 @@ impl Headline {
     }
 }
 
-/// `headlines` come newest first.
+/// `headlines` come newest first, after the editor's lead.
 #[component]
 pub fn Sections(
     headlines: Arc<[Headline]>,

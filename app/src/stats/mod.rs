@@ -1,4 +1,5 @@
-//! The page at `/stats`. It works as plain HTML, and its island keeps it up to date through a server function.
+//! The page at `/stats`. It works as plain HTML, and its island keeps it up to date through a server
+//! function.
 
 mod activity;
 mod counts;

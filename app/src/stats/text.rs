@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::Rate;
 
-/// Stands for a figure that has nothing to rest on.
+/// Shown in place of a figure that has no data.
 pub const NONE: &str = "–";
 
 pub fn percent(rate: Rate) -> AnyView {

@@ -1,5 +1,5 @@
-//! Two widgets that show the classes of work that counting and search do not: one wakes as it nears the viewport,
-//! and one pauses at once as it leaves. Only a site with a bar has them.
+//! Two demo widgets, only on a site with a bar: a list that hydrates as it nears the viewport, and a ticker
+//! that pauses as soon as it leaves it.
 
 mod most_read;
 mod ticker;

@@ -1,4 +1,4 @@
-//! The front page's most read stories. Waking it is user-visible work: the reader is about to see it.
+//! The front page's most read stories. Loading the list is user-visible work: the reader is about to see it.
 
 use std::time::Duration;
 

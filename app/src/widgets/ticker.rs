@@ -1,4 +1,5 @@
-//! The newest headlines, one after another. Pausing it is never deferred: the observer's callback does that itself.
+//! The top headlines, one after another.
+//! Pausing it is never deferred: the observer's callback does that itself.
 
 use js_sys::Array;
 use leptos::html;
@@ -9,7 +10,8 @@ use web_sys::{IntersectionObserver, IntersectionObserverEntry};
 /// The style sheet's animation has a step for each.
 pub const TICKER_HEADLINES: usize = 5;
 
-/// It stands still until it has hydrated, and so can be paused. The style sheet stops it under reduced motion.
+/// It stands still until it has hydrated, and so can be paused.
+/// The style sheet stops it under reduced motion.
 #[component]
 pub fn Ticker(titles: Vec<String>) -> impl IntoView {
     let (is_on_screen, is_paused) = (RwSignal::new(false), RwSignal::new(false));

@@ -23,7 +23,8 @@ pub fn resource_timing(url: &str) -> Option<PerformanceResourceTiming> {
     latest.is_object().then(|| latest.unchecked_into())
 }
 
-/// Whether the browser reports Save-Data or a 2g connection, so that only what is asked for should be fetched.
+/// Whether the browser reports Save-Data or a 2g connection, so that only what is asked for should be
+/// fetched.
 ///
 /// Always false on the server.
 pub fn saves_data() -> bool {

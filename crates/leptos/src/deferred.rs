@@ -84,8 +84,8 @@ impl<T: Send + Sync> Copy for UseDeferredReturn<T> {}
 
 /// Derives a value from signals by work that is too long for one task, as React's `useDeferredValue` does.
 ///
-/// `input` reads the signals. Whenever its result changes, the running `work` is dropped at its next yield and
-/// a new one starts, so a stale result never shows.
+/// `input` reads the signals. Whenever its result changes, the running `work` is dropped at its next yield
+/// and a new one starts, so a stale result never shows.
 ///
 /// ```
 /// use idlewire_leptos::scheduler::for_each_sliced;
@@ -105,8 +105,8 @@ impl<T: Send + Sync> Copy for UseDeferredReturn<T> {}
 ///
 /// # Server-side rendering
 ///
-/// The first value is computed at once, on the server and in the browser alike, so that hydration finds what it
-/// expects. If that work waits for anything but a yield, the first value is `T::default()` and is pending.
+/// The first value is computed at once, on the server and in the browser alike, so that hydration finds what
+/// it expects. If that work waits for anything but a yield, the first value is `T::default()` and is pending.
 pub fn use_deferred<I, T, F>(
     input: impl Fn() -> I + 'static,
     work: impl Fn(I) -> F + 'static,

@@ -10,7 +10,8 @@ use slotmap::{DefaultKey, SlotMap};
 
 use crate::browser::IS_BROWSER;
 
-// `StoredValue::new_local` would do, but its thread check links in a second allocator, and it is compiled per type.
+// `StoredValue::new_local` would do, but its thread check links in a second allocator, and it is compiled per
+// type.
 thread_local!(static STATES: RefCell<SlotMap<DefaultKey, Rc<dyn Any>>> = RefCell::default());
 
 /// Removes its state when the reactive owner drops it.

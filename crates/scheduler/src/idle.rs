@@ -124,7 +124,7 @@ impl Idle {
         let now = host::now();
         let (must_run, timeout) = (self.plan.must_run, self.plan.timeout);
         let job = Job { name: self.name, scope: self.scope, work };
-        // It is dropped last, since that may queue another.
+        // The displaced job is dropped last, since its destructor may queue another.
         let displaced = IDLE.with(|idle| idle.jobs.borrow_mut().push(now, self.plan, job));
         let overflows = displaced.is_none() && len() > IdleQueue::<Job>::CAP;
         book(if overflows { now } else { now + timeout });

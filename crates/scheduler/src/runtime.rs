@@ -1,4 +1,4 @@
-//! Runs the task queue on a host: asks to be woken, and spends each wake on the best tasks.
+//! Runs the task queue: asks the host for a callback (a "wake"), and runs the most urgent tasks in it.
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::pin::Pin;
@@ -189,7 +189,7 @@ impl Runtime {
         }
     }
 
-    /// Runs nothing below `least`, so that no task borrows a rank in the browser's queues that is not its own.
+    /// Runs nothing below `least`, so that no task runs in a browser task of a higher priority than its own.
     fn spend_wake(&self, start: f64, least: Priority) {
         self.awake.set(true);
         self.yielded.set(None);

@@ -105,7 +105,7 @@ pub fn subscribe(listener: impl Fn(&Run) + 'static) -> Subscription {
     Subscription { _listener: listener }
 }
 
-/// Calls `listener` after every slice and idle job, in place of any earlier one that this was given.
+/// Calls `listener` after every slice and idle job, in place of the one from an earlier `listen`.
 pub fn listen(listener: impl Fn(&Run) + 'static) {
     LISTENER.replace(Some(subscribe(listener)));
 }

@@ -1,4 +1,4 @@
-//! Which browser tasks to ask for, and what the host still owes.
+//! Which callbacks ("wakes") to ask the browser for, and which have been asked for but have not come.
 //!
 //! User-blocking tasks and the continuations of `scheduler.yield` outrank a page's timers, network callbacks
 //! and frames. A streak of such wakes is therefore broken by an ordinary task, which waits its turn.

@@ -65,7 +65,8 @@ pub fn checkpoint() -> impl Future<Output = ()> {
     Yield::IfSliceIsSpent
 }
 
-/// Calls `each` for every item, and yields whenever the slice is used up. A slice overruns by one item at most.
+/// Calls `each` for every item, and yields whenever the slice is used up.
+/// A slice overruns by one item at most.
 ///
 /// The clock is read for each item, so give it chunks where items take less than a microsecond.
 ///
@@ -92,7 +93,8 @@ pub async fn for_each_sliced<I: IntoIterator>(items: I, mut each: impl FnMut(I::
     }
 }
 
-/// Runs sliced `work` in one piece: its yields and checkpoints return at once. It can still wait for other things.
+/// Runs sliced `work` in one piece: its yields and checkpoints return at once.
+/// It can still wait for other things.
 ///
 /// ```
 /// use idlewire_scheduler::{Task, unsliced, yield_behind};

@@ -1,4 +1,4 @@
-//! Reads the sources at start-up and keeps them fresh: the timing, around subscriptions that may block.
+//! Decides when each source is read, at start-up and afterwards. The blocking work is in `subscriptions`.
 
 use std::path::Path;
 use std::time::Duration;
@@ -58,7 +58,8 @@ struct Poll {
 type Answer = (Poll, Reading);
 
 impl Feeds {
-    /// Reads `sources` and merges them with what is stored in `data_dir`, which the caller has created and locked.
+    /// Reads `sources` and merges them with what is stored in `data_dir`, which the caller has created and
+    /// locked.
     ///
     /// A file or a folder that has never given a feed is an error. A URL that fails or is slow is left to
     /// [`Feeds::keep_fresh`].
@@ -92,7 +93,8 @@ impl Feeds {
         self.health.clone()
     }
 
-    /// Checks files every 2 s and URLs every `url_interval`, for ever. Calls `publish` when the stories change.
+    /// Checks files every 2 s and URLs every `url_interval`, for ever.
+    /// Calls `publish` when the stories change.
     pub async fn keep_fresh(mut self, url_interval: Duration, publish: impl Fn(Listing)) {
         let mut ticks = interval(FILE_INTERVAL);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);

@@ -43,7 +43,7 @@ impl StoredCorpus {
         Ok(Some(success))
     }
 
-    /// Gives a new source the stories of the feed that it plainly is, among those that are no longer configured.
+    /// If a new source is a stored feed that is no longer configured, gives it that feed's stories.
     /// Returns how many.
     pub fn inherit(&mut self, key: &str, document: &Document) -> anyhow::Result<Option<usize>> {
         if self.unconfigured.is_none() {

@@ -36,7 +36,7 @@ struct Feed {
     tried: String,
     /// It is in a folder of feeds, but is something else.
     is_stray: bool,
-    /// The last that was logged.
+    /// The unreadable date that was logged last, so that it is not logged again.
     unread_date: String,
 }
 
@@ -60,7 +60,8 @@ impl Subscriptions {
             let keys = labels.into_iter().map(|label| this.load(label)).collect::<Result<_, _>>()?;
             this.sources.push((source.clone(), keys));
         }
-        // An earlier version kept copies apart. They are only sure to be alike until one is read again.
+        // Version 0.1 stored copies of a story under separate ids.
+        // Merge them before a new reading makes them differ.
         this.stored.corpus.merge_copies(&keys(&this.sources));
         Ok(this)
     }

@@ -29,8 +29,8 @@ pub fn with_layers(router: Router, policy: &str) -> Router {
     )
 }
 
-/// Allows the site's own files, and by hash the inline scripts of `trusted_page`, which Leptos adds to every page.
-/// A nonce would not do, since a page is rendered once for many readers.
+/// Allows the site's own files, and by hash the inline scripts of `trusted_page`, which Leptos adds to every
+/// page. A nonce would not do, since a page is rendered once for many readers.
 pub fn content_security_policy(trusted_page: &str, reload_port: Option<u32>) -> String {
     let scripts = trusted_page.split("<script>").skip(1).filter_map(|rest| rest.split_once("</script>"));
     let hashes: String = scripts

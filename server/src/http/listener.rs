@@ -51,7 +51,8 @@ pub async fn serve(mut listener: TcpListener, router: Router, stop: impl Future<
         let mut stream = TimeoutStream::new(stream);
         stream.set_write_timeout(Some(WRITE_PATIENCE));
         let routes = routes.clone();
-        // A request is dropped when its client leaves, which cancels a search. A post must outlive a closed tab.
+        // A request is dropped when its client leaves, which cancels a search.
+        // A post must outlive a closed tab.
         let service = service_fn(move |request: hyper::Request<_>| {
             let is_post = request.method() == Method::POST;
             let answer = routes.call(request);

@@ -25,7 +25,7 @@ pub enum Cache {
     Article,
     /// It changes with the edition.
     Revalidate,
-    /// A page of cards also differs by `Save-Data`, and the front page with `--naive-share` by chance.
+    /// As `Revalidate`, for a page of cards, which also differs by `Save-Data`.
     Front,
 }
 

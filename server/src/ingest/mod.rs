@@ -44,7 +44,7 @@ pub fn router(store: Store, catalogue: LiveCatalogue) -> Router {
     Router::new().route(DEFAULT_ENDPOINT, route.layer(map_response(log)))
 }
 
-/// Whether the request says that it is a crawler's. Scripts and automated browsers count, as their users expect.
+/// Whether the user agent is a crawler. HTTP libraries and automated browsers are not, so they are counted.
 pub fn is_crawler(headers: &HeaderMap) -> bool {
     let agent = headers.get(header::USER_AGENT).and_then(|agent| agent.to_str().ok());
     let is_tool = |tag: &String| matches!(tag.as_str(), "http-library" | "browser-automation");

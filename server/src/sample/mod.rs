@@ -39,7 +39,8 @@ const SECTIONS: [(&str, &str); 8] = [
     ("Climate", include_str!("text/climate.txt")),
 ];
 
-/// The newest `count` stories, up to [`MAX_STORIES`]. A longer edition starts with the stories of a shorter one.
+/// The newest `count` stories, up to [`MAX_STORIES`].
+/// A longer edition starts with the stories of a shorter one.
 pub fn listing(count: usize) -> Listing {
     Listing {
         title: Some("The Idlewire Courier".into()),

@@ -121,7 +121,8 @@ fn further(story: &Story, edition: &Edition) -> Vec<Headline> {
     further
 }
 
-/// Whether sanitised `html` starts with `summary`, or would but for the `title`, as when it was cut from the body.
+/// Whether sanitised `html` starts with `summary`, or would but for the `title`, as when it was cut from the
+/// body.
 fn opens_with(html: &str, title: &str, summary: &str) -> bool {
     const LETTERS: usize = 60;
     let between_tags = html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));

@@ -11,7 +11,8 @@ use super::dates::{Dates, Format};
 use crate::sections::Sections;
 use crate::story::Story;
 
-/// A story this close to the newest shows its time. The clock has no part in it, so a page lasts for its edition.
+/// A story this close to the newest shows its time.
+/// The clock has no part in it, so a page lasts for its edition.
 const RECENT: TimeDelta = TimeDelta::hours(24);
 
 pub struct Cards {

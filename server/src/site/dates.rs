@@ -70,7 +70,8 @@ impl Dates {
     }
 }
 
-/// Every locale names a country: the tag's, else the language's own, as in `de_DE`, else the first that there is.
+/// Every locale names a country: the tag's, else the language's own, as in `de_DE`, else the first that there
+/// is.
 fn locale(tag: &str) -> Option<Locale> {
     let mut parts = tag.split('-');
     let language = match &*parts.next()?.to_ascii_lowercase() {

@@ -33,8 +33,8 @@ pub struct Edition {
     /// Each page is rendered when it is first asked for.
     pub fronts: Mutex<HashMap<Variant, Arc<OnceCell<Resource>>>>,
     pub sections: OnceCell<Resource>,
-    /// The front page's articles, which are prefetched far more than the rest: as a navigation gets
-    /// each, and as a prefetch does.
+    /// The front page's articles, which are prefetched far more than the rest. Each has one page for a
+    /// navigation and one for a prefetch.
     pub articles: HashMap<String, [OnceCell<Resource>; 2]>,
     pub changes: Vec<Change>,
 }

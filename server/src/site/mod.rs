@@ -110,7 +110,7 @@ fn saves_data(headers: &HeaderMap) -> bool {
 
 impl Site {
     pub fn new(config: Config, assets: Assets, collection: Collection, store: Store) -> Self {
-        // It fails only if that has been done already.
+        // It fails only if the executor is set already.
         _ = any_spawner::Executor::init_tokio();
         let edition = Arc::new(Edition::new(collection, &config, None));
         store.retitle(Arc::clone(&edition.catalogue));

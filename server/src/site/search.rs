@@ -1,4 +1,5 @@
-//! Searches on the server, with the browser's code. They are bounded in number, and stop when their client leaves.
+//! Searches on the server, with the browser's code.
+//! They are bounded in number, and stop when their client leaves.
 
 use std::num::NonZero;
 use std::ops::Range;

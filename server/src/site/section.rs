@@ -1,4 +1,5 @@
-//! `GET /s/:section`: a page of a section's stories. It is rendered for each request, whatever the archive's size.
+//! `GET /s/:section`: a page of a section's stories.
+//! It is rendered for each request, whatever the archive's size.
 
 use std::num::NonZero;
 use std::sync::Arc;

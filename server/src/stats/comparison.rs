@@ -1,7 +1,7 @@
 //! How a story does against what its places usually get.
 //!
-//! The lead is clicked most whatever it says, so a story is compared only with other stories in the same place.
-//! The Cochran-Mantel-Haenszel test adds those comparisons up over all the places that it has had.
+//! The lead is clicked most whatever it says, so a story is compared only with other stories in the same
+//! place. The Cochran-Mantel-Haenszel test adds those comparisons up over all the places that it has had.
 
 use idlewire_app::overlay::{Comparison, Standing};
 
@@ -52,8 +52,9 @@ mod tests {
 
     const PLACES: usize = 20;
 
-    /// Each story enters as the lead and moves down a place with each edition. Lower places are seen less, and
-    /// clicked less when they are seen, but for every fifth, which heads a section. A story's appeal multiplies that.
+    /// Each story enters as the lead and moves down a place with each edition. Lower places are seen less,
+    /// and clicked less when they are seen, but for every fifth, which heads a section. A story's appeal
+    /// multiplies that.
     fn simulate(appeals: &[f64], readers: usize, seed: u64) -> Vec<(Option<Comparison>, Counts)> {
         let mut random = fastrand::Rng::with_seed(seed);
         let (mut site, mut stories) = (ByPlace::default(), vec![ByPlace::default(); appeals.len()]);

@@ -60,7 +60,8 @@ async fn refusal(config: &Config, uri: Uri, gave_wrong_token: bool) -> Response 
     }
 }
 
-/// Another site's page can post JSON only after a preflight, which is never granted. That holds behind any proxy.
+/// Another site's page can post JSON only after a preflight, which is never granted.
+/// That holds behind any proxy.
 fn may_be_from_another_site(request: &Request) -> bool {
     let header = |name: &str| request.headers().get(name).map(|value| value.as_bytes());
     header(CONTENT_TYPE.as_str()).is_none_or(|kind| !kind.starts_with(b"application/json"))

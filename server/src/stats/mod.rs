@@ -1,4 +1,5 @@
-//! The figures for people (`/stats`, `/?overlay=1`), for scripts (`/api/stats`) and for spreadsheets (`/stats.csv`).
+//! The figures for people (`/stats`, `/?overlay=1`), for scripts (`/api/stats`) and for spreadsheets
+//! (`/stats.csv`).
 
 mod access;
 mod comparison;

@@ -81,7 +81,8 @@ pub fn remember_feeds(folder: &DataFolder, feeds: &[String]) -> anyhow::Result<(
     folder.write_private(FEEDS_FILE, &lines.join("\n"))
 }
 
-/// The feeds of the site that `folder` is a backup of. None for any other folder, or the sample edition's backup.
+/// The feeds of the site that `folder` is a backup of.
+/// None for any other folder, or the sample edition's backup.
 pub fn feeds(folder: &DataFolder) -> anyhow::Result<Vec<String>> {
     let path = folder.path();
     if !path.join(MARK_FILE).exists() || !Kind::Publisher.path_in(path).exists() {

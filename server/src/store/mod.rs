@@ -192,7 +192,7 @@ fn failure(task: &str, path: &Path, error: &anyhow::Error) -> String {
 
 fn open_to_write(path: &Path) -> anyhow::Result<Connection> {
     let db = database::open(path, MIGRATIONS, PAGE_BYTES)?;
-    // A page would sooner be told to try again than wait behind another program's lock.
+    // Short, so that another program's lock gets a page a quick 503, after which it retries.
     db.busy_timeout(Duration::from_secs(1))?;
     // Each commit waits for the disk itself, and on macOS only `fullfsync` does.
     db.pragma_update(None, "synchronous", "FULL")?;

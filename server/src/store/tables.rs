@@ -1,4 +1,4 @@
-//! Every change to the store. It is told the time, and knows nothing of threads.
+//! Every change to the store. The time is a parameter, so that tests can set it.
 
 use std::mem;
 
@@ -87,7 +87,7 @@ fn prune(db: &Connection, now: Time) -> rusqlite::Result<bool> {
     Ok(redated.max(receipts).max(views) >= PRUNE_ROWS as usize)
 }
 
-/// A transaction in the making.
+/// The entries of one open transaction, and their counts so far.
 struct Group<'a> {
     db: &'a Connection,
     keys: &'a mut Keys,

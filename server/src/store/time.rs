@@ -13,7 +13,7 @@ pub const MINUTE: Time = 60;
 pub const HOUR: Time = 60 * MINUTE;
 pub const DAY: Time = 24 * HOUR;
 
-/// 1 January 2024. Idlewire is younger, so an earlier time comes from a clock that was not set.
+/// 1 January 2024. An earlier time predates Idlewire, so it comes from a clock that was not set.
 pub const EARLIEST: Time = 19_723 * DAY;
 
 /// The length of a period.
@@ -38,8 +38,8 @@ impl Span {
         }
     }
 
-    /// The start of the period that holds `at`. A day is a date in `zone`, and is named by that date's midnight
-    /// in UTC: so all days are equally far apart, and keep their dates if the zone changes.
+    /// The start of the period that holds `at`. A day is a date in `zone`, and is named by that date's
+    /// midnight in UTC: so all days are equally far apart, and keep their dates if the zone changes.
     pub fn start(self, at: Time, zone: &TimeZone) -> Time {
         let at = if self == Self::Day { local(at, zone) } else { at };
         at.checked_rem_euclid(self.seconds()).map_or(0, |into| at - into)

@@ -39,7 +39,7 @@ pub fn record(
     Ok(())
 }
 
-/// Erases the names of up to `limit` views last heard `within`, and returns how many.
+/// Erases the ids of up to `limit` views whose last report came `within`, and returns how many.
 pub fn forget_views(db: &Connection, within: Range<Time>, limit: u32) -> rusqlite::Result<usize> {
     db.prepare_cached(
         "UPDATE vitals SET view = NULL, seq = NULL WHERE rowid IN

@@ -87,7 +87,8 @@ impl View {
             Event::IndexReady => self.is_index_ready = true,
             _ => return,
         }
-        // A small archive is indexed before it is wanted. Leaving those views out would lengthen the typical wait.
+        // A small archive is indexed before it is wanted.
+        // Leaving those views out would lengthen the typical wait.
         if let Some(wanted_at) = self.index_wanted_at.take_if(|_| self.is_index_ready) {
             self.index_ms = Some((at - wanted_at) as u32);
         }

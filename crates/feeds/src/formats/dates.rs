@@ -31,7 +31,8 @@ const TIMES: [&str; 9] = [
     "%Hh%M",
 ];
 
-/// Minutes east of UTC. Those of RFC 822 mean what it says; others with two meanings, such as IST, are left out.
+/// Minutes east of UTC. Those of RFC 822 mean what it says; others with two meanings, such as IST, are left
+/// out.
 const ZONES: [(i32, &[&str]); 24] = [
     (-600, &["hst"]),
     (-540, &["akst"]),

@@ -20,7 +20,7 @@ pub fn text<'a>(bytes: &'a [u8], charset: Option<&str>) -> Cow<'a, str> {
     label.unwrap_or(detected).decode(bytes).0
 }
 
-/// The server's word beats the document's (RFC 7303), except for the "UTF-8" that servers say of everything.
+/// The HTTP charset overrides the document's (RFC 7303), unless it is UTF-8, which servers send by default.
 fn label(bytes: &[u8], charset: Option<&str>) -> Option<&'static Encoding> {
     let served = charset.and_then(|name| Encoding::for_label(name.as_bytes()));
     [declared(bytes), served].into_iter().flatten().max_by_key(|encoding| *encoding != UTF_8)

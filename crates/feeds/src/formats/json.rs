@@ -127,7 +127,8 @@ impl From<JsonItem<'_>> for Item {
 
 /// A string that is not blank, or a number as it was written.
 fn text(field: Field) -> Option<String> {
-    /// Read as bytes, a string may hold the lone surrogate that cutting an emoji in two leaves. It is dropped.
+    /// Read as bytes, a string may hold the lone surrogate that cutting an emoji in two leaves.
+    /// It is dropped.
     struct Characters;
 
     impl Visitor<'_> for Characters {

@@ -171,8 +171,8 @@ fn current(aliases: &HashMap<Id, Id>, id: Id) -> Option<Id> {
     std::iter::successors(aliases.get(&id), |id| aliases.get(*id)).last().copied()
 }
 
-/// Which copy of a story is shown: one that is still in its feed, with the latest correction. When it has left
-/// them all, the last to leave says whether it was pulled.
+/// Which copy of a story is shown: one that is still in its feed, with the latest correction. When it has
+/// left them all, the last to leave says whether it was pulled.
 fn precedence(record: &Record) -> impl Ord + use<> {
     (record.is_listed(), record.life.changed, record.life.presence == Presence::Pulled)
 }

@@ -91,7 +91,8 @@ impl History {
         };
 
         let mut changes = Changes { any: self.head.as_ref() != Some(&document.head), ..Changes::default() };
-        // The positions of the document's stories among the records, and the dates of those that it had before.
+        // The positions of the document's stories among the records, and the dates of those that it had
+        // before.
         let (mut order, mut stayed) = (Vec::with_capacity(self.records.len() + new.len()), Vec::new());
         for (position, (entry, known)) in document.entries.into_iter().zip(matches).enumerate() {
             let presence =

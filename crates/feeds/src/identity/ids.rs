@@ -51,7 +51,8 @@ impl FromStr for Id {
     }
 }
 
-/// How many ways there are to hash an item: by its key, then with its link and date, its summary and its title.
+/// How many ways there are to hash an item: by its key, then with its link and date, its summary and its
+/// title.
 const PARTS: usize = 4;
 
 /// What the ids of `wanted` are made from, in a feed called `name`: the first hash of each that no other of

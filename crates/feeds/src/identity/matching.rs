@@ -105,7 +105,8 @@ impl Matcher<'_> {
     }
 }
 
-/// Whether nothing but a key joins them. Where the key may be a position, a shared date or summary is no evidence.
+/// Whether nothing but a key joins them.
+/// Where the key may be a position, a shared date or summary is no evidence.
 fn are_unrelated(old: &Prints, new: &Prints, is_positional: bool) -> bool {
     let differ = |old: Option<u64>, new: Option<u64>| old.zip(new).map(|(old, new)| old != new);
     let (links, summaries) = (differ(old.link, new.link), differ(old.summary, new.summary));

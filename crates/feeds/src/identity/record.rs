@@ -41,7 +41,7 @@ pub enum Presence {
     Pulled,
     /// The feed had a tombstone for it.
     Deleted,
-    /// The version that stored it did not say. The next reading settles it.
+    /// Version 0.1 stored it, without a presence. The next reading sets one.
     Unknown,
 }
 
@@ -92,7 +92,7 @@ impl Record {
             return false;
         }
         let (old, new) = (&self.story, &entry.story);
-        // An earlier version made other summaries of the same text.
+        // Version 0.1 cut summaries differently, so a change to a story that it stored is no correction.
         let is_corrected = (&old.title, &old.summary, &old.body) != (&new.title, &new.summary, &new.body)
             && self.life.presence != Presence::Unknown;
         let story = Story { revision: old.revision.wrapping_add(is_corrected.into()), ..entry.story };
@@ -101,7 +101,7 @@ impl Record {
         true
     }
 
-    /// Says whether it is a change.
+    /// Returns whether the presence changed.
     pub(super) fn set_presence(&mut self, presence: Presence, now: DateTime<Utc>) -> bool {
         let before = std::mem::replace(&mut self.life.presence, presence);
         if presence != before && presence != Presence::Listed {

@@ -31,7 +31,7 @@ pub const RESEND_FOR: Duration = Duration::from_secs(24 * 3600);
 /// Another site's page cannot send this type without a preflight, so it proves where a post came from.
 pub const CONTENT_TYPE: &str = "application/vnd.idlewire+json";
 
-/// What tells a batch from its repeats.
+/// Identifies a batch, so that the server can drop its repeats.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Receipt {
     /// A random name for one page view: 8 to 64 of `A-Za-z0-9_-`.

@@ -101,7 +101,7 @@ impl Sender {
 
     fn send_beacon(&self, body: &str) -> Result<bool, JsValue> {
         let navigator = window().navigator();
-        // There the browser vouches for the page, with `Sec-Fetch-Site`.
+        // In a secure context `Sec-Fetch-Site` proves the origin. Elsewhere the content type has to.
         if window().is_secure_context() {
             return navigator.send_beacon_with_opt_str(&self.endpoint, Some(body));
         }

@@ -22,7 +22,8 @@ pub struct Record {
     pub kind: Kind,
     /// To what.
     pub key: String,
-    /// Where: the element's [placement attribute](super::ImpressionOptions::placement_attribute), if it has one.
+    /// Where: the element's [placement attribute](super::ImpressionOptions::placement_attribute), if it has
+    /// one.
     pub placement: Option<String>,
 }
 

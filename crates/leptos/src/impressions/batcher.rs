@@ -6,7 +6,7 @@ use super::{Batch, Kind, Reason, Record};
 
 /// The least time between batches while the page is visible.
 const SPACING_MS: f64 = 1000.0;
-/// How long viewability waits for a batch to ride with, before it makes one of its own.
+/// How long a viewable record waits to share a batch with other records, before it is sent alone.
 const VIEWABLE_WAIT_MS: f64 = 30_000.0;
 /// A batch of this many short keys is a few KB, well under the 64 KiB that browsers allow in flight.
 pub const MAX_RECORDS: usize = 250;
@@ -14,7 +14,7 @@ pub const MAX_RECORDS: usize = 250;
 #[derive(Debug, Default)]
 pub struct Batcher {
     waiting: Vec<Record>,
-    /// When the most pressing record asks for a batch.
+    /// The earliest time at which a waiting record is due.
     due: Option<f64>,
     last_taken: Option<f64>,
 }

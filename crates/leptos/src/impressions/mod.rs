@@ -4,9 +4,9 @@
 //! element -> observer -> sightings -> batcher -> idle queue -> delivery
 //! ```
 //!
-//! An element earns an impression when half of it is in the viewport of a visible tab, once for each key and page
-//! view. What the root's `scroll-padding` says is covered, as by a fixed bar, is not in view. Impressions leave in
-//! idle time, at most one batch a second, and at once when the page is hidden.
+//! An element earns an impression when half of it is in the viewport of a visible tab, once for each key and
+//! page view. What the root's `scroll-padding` says is covered, as by a fixed bar, is not in view.
+//! Impressions leave in idle time, at most one batch a second, and at once when the page is hidden.
 
 mod batch;
 mod batcher;
@@ -101,7 +101,8 @@ pub fn provide_impressions_with_options(options: ImpressionOptions) -> Impressio
     impressions
 }
 
-/// Counts `target` under `key`, from when it is mounted until its owner is cleaned up. See [`provide_impressions`].
+/// Counts `target` under `key`, from when it is mounted until its owner is cleaned up.
+/// See [`provide_impressions`].
 ///
 /// # Server-side rendering
 ///
@@ -161,8 +162,8 @@ impl Impressions {
         self.0.get().inspect(Tracker::read).map(|tracker| tracker.observer.in_view()).unwrap_or_default()
     }
 
-    /// Tells `listener` of each event, until the current owner is cleaned up. It should only take notes: it is
-    /// called in the middle of the work that it hears about.
+    /// Tells `listener` of each event, until the current owner is cleaned up. It should only take notes: it
+    /// is called in the middle of the work that it hears about.
     pub fn on_event(self, listener: impl Fn(&ImpressionEvent) + 'static) {
         self.0.get().inspect(|tracker| tracker.listeners.add(listener));
     }

@@ -1,4 +1,5 @@
-//! One `IntersectionObserver` for every element. Its callback only keeps the entries; a later task reads them.
+//! One `IntersectionObserver` for every element.
+//! Its callback only keeps the entries; a later task reads them.
 
 use std::cell::{Cell, RefCell};
 
@@ -23,7 +24,7 @@ pub struct Observer {
     threshold: f64,
     attribute: &'static str,
     on_entries: Closure<dyn Fn(Array)>,
-    /// `None` while it is paused. It is kept with its margin.
+    /// The observer and its root margin, or `None` while it is paused.
     running: RefCell<Option<(IntersectionObserver, String)>>,
     /// The lists of entries that have not been read.
     unread: RefCell<Vec<Array>>,
@@ -175,7 +176,7 @@ impl Observer {
         })
     }
 
-    /// That always gives an entry.
+    /// Observing an element again always gives an entry, even if nothing has changed.
     fn observe_afresh(&self, element: &Element) {
         if let Some((observer, _)) = &*self.running.borrow() {
             observer.unobserve(element);

@@ -40,8 +40,8 @@ impl Default for ImpressionOptions {
 }
 
 impl ImpressionOptions {
-    /// The share of an element that must be in view: 0.5 by default. One too tall for that counts when it fills
-    /// this share of the viewport.
+    /// The share of an element that must be in view: 0.5 by default. One too tall for that counts when it
+    /// fills this share of the viewport.
     pub fn threshold(self, threshold: f64) -> Self {
         Self { threshold: threshold.clamp(0.0, 1.0), ..self }
     }
@@ -61,13 +61,14 @@ impl ImpressionOptions {
         Self { attribute, ..self }
     }
 
-    /// An attribute that says where on the page an element is. Its impression's [record](super::Record) has it.
+    /// An attribute that says where on the page an element is.
+    /// Its impression's [record](super::Record) has it.
     pub fn placement_attribute(self, attribute: &'static str) -> Self {
         Self { placement_attribute: Some(attribute), ..self }
     }
 
-    /// Also counts a click on a link in an element, by pointer, by keyboard or into a new tab, once for each key and
-    /// page view. A click earns the impression too, so clicks never outnumber impressions.
+    /// Also counts a click on a link in an element, by pointer, by keyboard or into a new tab, once for each
+    /// key and page view. A click earns the impression too, so clicks never outnumber impressions.
     pub fn clicks(self, counts_clicks: bool) -> Self {
         Self { counts_clicks, ..self }
     }
@@ -79,7 +80,8 @@ impl ImpressionOptions {
         Self { write_body: body_writer(payload), ..self }
     }
 
-    /// Does all the work inside the observer's callback, with a request for each impression. It is for comparison.
+    /// Does all the work inside the observer's callback, with a request for each impression.
+    /// It is for comparison.
     pub fn naive(self, is_naive: bool) -> Self {
         Self { is_naive, ..self }
     }

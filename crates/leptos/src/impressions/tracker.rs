@@ -78,7 +78,7 @@ impl Tracker {
             let on_resize = Closure::new(step(this, Self::follow_layout));
             let resizes = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).unwrap_throw();
             resizes.observe(&document().document_element().unwrap_throw());
-            // The app may want to listen first.
+            // In a microtask, so that the app can add its listeners first.
             leptos::prelude::queue_microtask(step(this, Self::start));
             let observed = this.clone();
             let on_entries = move |entries| _ = observed.upgrade().map(|this| this.on_entries(entries));
@@ -176,7 +176,7 @@ impl Tracker {
         self.listeners.emit(&ImpressionEvent::Observed { start });
     }
 
-    /// It only takes a note. If the link leads away, the note leaves with the page's last batch.
+    /// Only records the click. If the link leaves the page, the record is sent in the page's last batch.
     fn on_click(self: &Rc<Self>, event: &Event) {
         let opens_menu = event.dyn_ref::<MouseEvent>().is_some_and(|event| event.button() > 1);
         let link = event.target().and_then(|target| target.dyn_ref::<Element>()?.closest("a[href]").ok()?);
@@ -274,7 +274,7 @@ impl Tracker {
         let this = Rc::downgrade(self);
         let job = Idle::new("beacon").key(self.options.endpoint.clone()).must_run();
         job.timeout(timer::duration(timing.timeout)).run(move |reason| {
-            // They may have left since, as the page was hidden.
+            // The records may have been sent meanwhile, when the page was hidden.
             let is_due =
                 |this: &Rc<Self>| this.batcher.borrow().timing(now()).is_some_and(|due| due.wait == 0.0);
             if let Some(this) = this.upgrade().filter(is_due) {

@@ -9,7 +9,7 @@ use web_sys::{Element, HtmlLinkElement};
 use super::Outcome;
 use crate::browser::{property, resource_timing};
 
-/// A browser may ignore a link without saying so, and its place must not be held for ever.
+/// A browser may ignore a link without any event, which would block the queue for ever.
 const TIMEOUT_MS: i32 = 10_000;
 
 fn new_link() -> HtmlLinkElement {

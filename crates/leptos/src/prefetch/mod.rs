@@ -109,8 +109,8 @@ impl Prefetch {
 
 /// Prefetches the link in each element that is dwelt on, as quicklink does.
 ///
-/// One that has left the viewport before its turn is skipped. There is none under Save-Data or on a 2g connection,
-/// and none of a URL in WebKit, which would download it again for the click.
+/// One that has left the viewport before its turn is skipped. There is none under Save-Data or on a 2g
+/// connection, and none of a URL in WebKit, which would download it again for the click.
 ///
 /// ```
 /// use idlewire_leptos::impressions::provide_impressions;

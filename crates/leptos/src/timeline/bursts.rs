@@ -20,7 +20,7 @@ pub(super) struct Burst<'a> {
     filled: f64,
 }
 
-/// It finds them where a lane's spans come in order.
+/// Each lane's spans must come in order of time, or some bursts are missed.
 pub(super) fn bursts<'a>(geometry: &Geometry<'a>) -> Vec<Burst<'a>> {
     let is_dense = |burst: &Burst| {
         let width = burst.right - burst.left;

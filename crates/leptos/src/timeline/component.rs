@@ -19,7 +19,8 @@ const WHEEL_NOTCH: f64 = 40.0;
 const SLACK: i32 = 4;
 const LEGEND: &str = "Red frame: a long task. Small triangle: past its deadline.";
 
-/// Shows what the main thread is doing: each slice and idle job in its lane, and how long each key and tap waited.
+/// Shows what the main thread is doing: each slice and idle job in its lane, and how long each key and tap
+/// waited.
 ///
 /// ```
 /// use idlewire_leptos::timeline::Timeline;
@@ -31,8 +32,8 @@ const LEGEND: &str = "Red frame: a long task. Small triangle: past its deadline.
 /// }
 /// ```
 ///
-/// It can be paused, zoomed, moved and saved as a trace for Chrome's performance panel. None of its own work goes
-/// through the scheduler, and it stops when its owner is cleaned up.
+/// It can be paused, zoomed, moved and saved as a trace for Chrome's performance panel. None of its own work
+/// goes through the scheduler, and it stops when its owner is cleaned up.
 ///
 /// # Server-side rendering
 ///

@@ -1,7 +1,7 @@
 //! A live timeline of the scheduler's lanes, with the page's input handlers and long tasks.
 //!
-//! [`Timeline`] is all that most apps need. [`use_recorder`] records before a timeline is shown, and takes work of
-//! your own. [`use_canvas`] draws a [`Scene`] that stands still, such as a saved run.
+//! [`Timeline`] is all that most apps need. [`use_recorder`] records before a timeline is shown, and takes
+//! work of your own. [`use_canvas`] draws a [`Scene`] that stands still, such as a saved run.
 //!
 //! ```text
 //! scheduler's trace, input, long tasks -> recording -> viewport -> scene -> geometry -> drawing -> canvas

@@ -77,10 +77,11 @@ pub(super) struct Shared {
 #[derive(Clone, Copy)]
 pub struct Recorder(pub(super) InBrowser<Shared>);
 
-/// Records the scheduler's runs, input handlers, keys, taps and long tasks, until the current owner is cleaned up.
+/// Records the scheduler's runs, input handlers, keys, taps and long tasks, until the current owner is
+/// cleaned up.
 ///
-/// It keeps the latest 20,000 spans and 400 keys, and never which key was pressed. Input inside an element with the
-/// attribute `data-timeline-ignore` is left out.
+/// It keeps the latest 20,000 spans and 400 keys, and never which key was pressed. Input inside an element
+/// with the attribute `data-timeline-ignore` is left out.
 ///
 /// ```
 /// use idlewire_leptos::scheduler::now;
@@ -112,7 +113,8 @@ impl Recorder {
         self.record(Entry::Span(span.clone()), |state| state.add(span));
     }
 
-    /// Names work that the scheduler did not run. The handler or task that turns out to hold it takes its name.
+    /// Names work that the scheduler did not run.
+    /// The handler or task that turns out to hold it takes its name.
     pub fn add_unscheduled(self, name: &'static str, start: f64, end: f64) {
         let span = Span::new(name, Kind::UserVisible, start, end);
         self.record(Entry::Span(span.clone()), |state| {

@@ -39,7 +39,7 @@ impl Recording {
         &self.spans[first..self.spans.partition_point(|span| span.end <= to + self.longest)]
     }
 
-    /// A handler or task takes the name of the unscheduled work that it did, and its place.
+    /// A handler or task that contains unscheduled work replaces that work's span, and takes its name.
     pub fn add(&mut self, mut span: Span) {
         if span.kind.holds_main_thread() && !self.unplaced.is_empty() {
             let mut inner = std::mem::take(&mut self.unplaced);
@@ -56,7 +56,7 @@ impl Recording {
         self.insert(span);
     }
 
-    /// It stands in its own lane until it is known to be part of something else.
+    /// The span is shown by itself until a handler or task is found to contain it.
     pub fn add_unplaced(&mut self, span: Span) {
         self.unplaced.push(span.clone());
         self.insert(span);

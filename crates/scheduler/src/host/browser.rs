@@ -80,7 +80,7 @@ const FLUSH: u32 = 9;
 /// Alarms are numbered upwards from here, and only the newest counts.
 const ALARMS: u32 = 10;
 
-/// A replaced alarm is ignored, not cancelled, so none may linger. One that comes early is set again.
+/// A replaced alarm is ignored, not cancelled, so this bounds its life. A longer wait takes several.
 const LONGEST_TIMER: f64 = 10_000.0;
 
 struct Browser {
@@ -219,7 +219,7 @@ pub(crate) fn request_wake(priority: Priority, via: Via) {
     }
 }
 
-/// It replaces the last alarm. A timer would wait behind the page's own user-blocking tasks for ever.
+/// Replaces the last alarm. It prefers `postTask`, since the page's user-blocking tasks can starve a timer.
 pub(crate) fn set_alarm(ms: f64) {
     let browser = browser();
     let (alarm, ms) = (browser.alarm.get() + 1, ms.ceil().min(LONGEST_TIMER));

@@ -1,4 +1,5 @@
-//! What the runtime needs from its surroundings. A host only wakes the runtime; it never picks a task.
+//! The clock and the callbacks that the runtime needs, from a real browser or a fake one. The host calls the
+//! runtime back (a "wake"), and the runtime chooses which tasks run.
 
 #[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
 mod browser;

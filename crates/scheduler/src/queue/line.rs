@@ -35,7 +35,7 @@ impl Line {
         self.in_order.len() + self.out_of_order.len()
     }
 
-    /// The lowest ticket that still holds.
+    /// The lowest ticket that is not stale.
     #[inline]
     pub fn front(&mut self, holds: &dyn Fn(Ticket) -> bool) -> Option<Ticket> {
         loop {

@@ -54,7 +54,7 @@ impl LocalFile {
         };
         #[cfg(not(unix))]
         let changed = metadata.modified()?;
-        // Another version may read the same bytes better.
+        // With the version in it, an upgrade parses every file again.
         Ok(format!("{} {changed:?} {}", metadata.len(), env!("CARGO_PKG_VERSION")))
     }
 

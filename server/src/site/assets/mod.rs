@@ -1,4 +1,5 @@
-//! The site's files: those inside the binary, or else those that cargo-leptos built. And the sample's pictures.
+//! The site's files: those inside the binary, or else those that cargo-leptos built.
+//! And the sample's pictures.
 
 #[cfg_attr(feature = "embed", path = "embedded.rs")]
 #[cfg_attr(not(feature = "embed"), path = "site_root.rs")]

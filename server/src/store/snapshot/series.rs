@@ -35,8 +35,9 @@ impl<T: Clone + Default> Series<T> {
 }
 
 impl Snapshot {
-    /// The whole site's impressions, viewable, prefetches, reads and clicks. All time is shown by the day, or more
-    /// finely while the store is young, and without what was stored under a clock that was unset or ahead.
+    /// The whole site's impressions, viewable, prefetches, reads and clicks. All time is shown by the day, or
+    /// more finely while the store is young, and without what was stored under a clock that was unset or
+    /// ahead.
     pub fn series(&self, range: Range) -> anyhow::Result<Series<Counts>> {
         let periods =
             if range == Range::All { self.periods_that_hold_everything()? } else { self.periods(range) };

@@ -1,7 +1,8 @@
 //! Lets the cross-site check work behind a reverse proxy.
 //!
-//! Over plain HTTP browsers send no `Sec-Fetch-Site`, and the check compares `Origin` with `Host`, which a proxy
-//! may have changed. Another site's page can set neither header that is trusted here without a CORS preflight.
+//! Over plain HTTP browsers send no `Sec-Fetch-Site`, and the check compares `Origin` with `Host`, which a
+//! proxy may have changed. Another site's page can set neither header that is trusted here without a CORS
+//! preflight.
 
 use axum::extract::Request;
 use axum::http::header::{CONTENT_TYPE, HOST, ORIGIN};

@@ -8,6 +8,8 @@ const OPENING_BYTES: usize = 224 * 1024;
 const SLOW_LINK_BYTES: usize = 1024 * 1024;
 /// 4 Mbit/s.
 const FAST_BYTES_PER_MS: f64 = 500.0;
+/// A few packets arrive together on any link, and say nothing of its speed.
+const LEAST_SAMPLE_BYTES: f64 = 16_000.0;
 /// Enough to fill a fast link, with the six connections that browsers open to a host.
 const CHUNKS_IN_ROUND: usize = 12;
 
@@ -22,11 +24,12 @@ pub enum Extent {
 /// What a round of requests took.
 #[derive(Clone, Copy, Debug)]
 pub struct Transfer {
-    /// The chunks' own size.
+    /// The chunks' own size, less those that came from the cache.
     pub bytes: usize,
-    /// Their size on the wire, if they all arrived.
-    pub compressed_bytes: Option<f64>,
-    pub ms: f64,
+    /// The size on the wire of those that arrived, and how long they took.
+    pub arrived_bytes: f64,
+    pub arrived_in_ms: f64,
+    pub cancelled_after_ms: Option<f64>,
 }
 
 #[derive(Debug, Default)]
@@ -50,15 +53,13 @@ impl Budget {
             .collect()
     }
 
-    pub fn charge(&mut self, Transfer { bytes, compressed_bytes, ms }: Transfer) {
-        let slow_link_carries = ms * FAST_BYTES_PER_MS;
-        self.slow_bytes = match compressed_bytes {
-            // They came from the cache.
-            Some(0.0) => self.slow_bytes,
-            Some(carried) if carried >= slow_link_carries => 0,
-            Some(_) => self.slow_bytes + bytes,
-            None => self.slow_bytes + bytes.min(slow_link_carries as usize),
-        };
+    pub fn charge(&mut self, Transfer { bytes, arrived_bytes, arrived_in_ms, cancelled_after_ms }: Transfer) {
+        if arrived_bytes >= LEAST_SAMPLE_BYTES.max(arrived_in_ms * FAST_BYTES_PER_MS) {
+            self.slow_bytes = 0;
+        } else {
+            let slow_link_carries = cancelled_after_ms.map_or(f64::INFINITY, |ms| ms * FAST_BYTES_PER_MS);
+            self.slow_bytes += bytes.min(slow_link_carries as usize);
+        }
     }
 }
 
@@ -77,35 +78,53 @@ fn within<'a>(
 mod tests {
     use super::*;
 
-    /// The bytes fetched of 5 MB, over a link that takes `ms` for each round and compresses by half.
-    fn fetched(extent: Extent, ms: f64, arrives: bool) -> usize {
-        let chunks = (0..50).map(|n| ChunkInfo { name: n.to_string(), bytes: 100_000, stories: 1 }).collect();
-        let (manifest, mut budget, mut total) = (Manifest { chunks }, Budget::default(), 0);
-        let mut missing = manifest.chunks.clone();
+    /// The bytes asked for of an archive of 5 MB that compresses by half. Each round takes `ms`, and is cancelled
+    /// if it has more chunks than `arrive`.
+    fn asked_for(extent: Extent, chunk_bytes: usize, ms: f64, arrive: usize) -> (usize, bool) {
+        let chunk = |n: usize| ChunkInfo { name: n.to_string(), bytes: chunk_bytes, stories: 1 };
+        let manifest = Manifest { chunks: (0..5_000_000 / chunk_bytes).map(chunk).collect() };
+        let (mut budget, mut missing, mut total) = (Budget::default(), manifest.chunks.clone(), 0);
         loop {
             let round = budget.next_round(extent, &manifest, &missing);
-            let bytes = round.iter().map(|chunk| chunk.bytes).sum();
-            if bytes == 0 {
-                return total;
+            if round.is_empty() {
+                return (total, missing.is_empty());
             }
-            budget.charge(Transfer { bytes, compressed_bytes: arrives.then_some(bytes as f64 / 2.0), ms });
-            missing.retain(|chunk| !(arrives && round.contains(chunk)));
+            let (bytes, arrived) = (round.len() * chunk_bytes, round.len().min(arrive));
+            budget.charge(Transfer {
+                bytes,
+                arrived_bytes: (arrived * chunk_bytes / 2) as f64,
+                arrived_in_ms: ms,
+                cancelled_after_ms: (arrived < round.len()).then_some(ms),
+            });
+            missing.drain(..arrived);
             total += bytes;
         }
     }
 
     #[test]
     fn a_reader_who_never_searches_gets_only_the_opening() {
-        assert_eq!([Extent::Nothing, Extent::Opening].map(|extent| fetched(extent, 1.0, true)), [0, 200_000]);
+        let bytes = [Extent::Nothing, Extent::Opening].map(|extent| asked_for(extent, 100_000, 1.0, 99).0);
+        assert_eq!(bytes, [0, 200_000]);
     }
 
     #[test]
     fn only_a_fast_link_gets_the_whole() {
-        assert_eq!([100.0, 5000.0].map(|ms| fetched(Extent::Whole, ms, true)), [5_000_000, 1_000_000]);
+        assert_eq!(asked_for(Extent::Whole, 100_000, 100.0, 99), (5_000_000, true));
+        assert_eq!(asked_for(Extent::Whole, 100_000, 5000.0, 99), (1_000_000, false));
     }
 
     #[test]
-    fn rounds_that_are_cut_short_count_too() {
-        assert_eq!(fetched(Extent::Whole, 5000.0, false), 1_000_000);
+    fn rounds_that_are_cancelled_count_on_a_slow_link() {
+        assert_eq!(asked_for(Extent::Whole, 100_000, 5000.0, 0), (1_000_000, false));
+    }
+
+    #[test]
+    fn typing_that_cancels_every_round_does_not_stop_a_fast_link() {
+        assert!(asked_for(Extent::Whole, 100_000, 90.0, 1).1);
+    }
+
+    #[test]
+    fn a_few_packets_do_not_pass_for_a_fast_link() {
+        assert_eq!(asked_for(Extent::Whole, 2000, 0.0, 99), (1_048_000, false));
     }
 }

@@ -72,7 +72,7 @@ async fn attempt(
 
 /// A chunk that came `damaged` is fetched past the cache, which may hold the damage.
 async fn fetch_round(held: &Held, path: &str, round: &[ChunkInfo], damaged: &mut Vec<String>) -> Option<()> {
-    let origin = window().origin();
+    let (origin, start) = (window().origin(), now());
     let urls: Vec<_> = round.iter().map(|chunk| format!("{origin}{path}{}", chunk.name)).collect();
     let requests: Vec<_> = round
         .iter()
@@ -83,7 +83,7 @@ async fn fetch_round(held: &Held, path: &str, round: &[ChunkInfo], damaged: &mut
             fetch::bytes(url, cache, TIMEOUT)
         })
         .collect();
-    let mut meter = Meter { held, start: now(), round, arrived: None };
+    let mut meter = Meter { held, start, round, urls: &urls, is_whole: None };
     let mut is_whole = true;
     for (chunk, request) in round.iter().zip(requests) {
         is_whole &= match request.await {
@@ -95,7 +95,7 @@ async fn fetch_round(held: &Held, path: &str, round: &[ChunkInfo], damaged: &mut
             None => false,
         };
     }
-    meter.arrived = Some(if is_whole { urls } else { Vec::new() });
+    meter.is_whole = Some(is_whole);
     is_whole.then_some(())
 }
 
@@ -104,29 +104,37 @@ struct Meter<'a> {
     held: &'a Held,
     start: f64,
     round: &'a [ChunkInfo],
-    /// Empty if the round failed, which says nothing of the link's speed.
-    arrived: Option<Vec<String>>,
+    urls: &'a [String],
+    /// `None` until the round ends by itself.
+    is_whole: Option<bool>,
 }
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        if self.arrived.as_ref().is_some_and(Vec::is_empty) {
+        // A failure says nothing of the link's speed.
+        if self.is_whole == Some(false) {
             return;
         }
-        // The browser's own times leave out the round trip and a busy main thread.
-        let mut bytes = self.round.iter().map(|chunk| chunk.bytes).sum();
-        let mut timings = Vec::new();
-        for (chunk, url) in self.round.iter().zip(self.arrived.iter().flatten()) {
-            match resource_timing(url) {
-                // It came from the cache.
-                Some(timing) if timing.transfer_size() == 0.0 => bytes -= chunk.bytes,
-                timing => timings.extend(timing),
+        let cancelled_after_ms = self.is_whole.is_none().then(|| now() - self.start);
+        // The browser's own times leave out a busy main thread.
+        let (mut bytes, mut arrived_bytes, mut first, mut last) = (0, 0.0, f64::INFINITY, 0.0_f64);
+        for (chunk, url) in self.round.iter().zip(self.urls) {
+            let timing = resource_timing(url)
+                .filter(|timing| timing.response_end() >= self.start && timing.decoded_body_size() > 0.0);
+            // It came from the cache.
+            if timing.as_ref().is_some_and(|timing| timing.transfer_size() == 0.0) {
+                continue;
+            }
+            bytes += chunk.bytes;
+            if let Some(timing) = timing {
+                arrived_bytes += timing.transfer_size();
+                // A whole round is long enough to be timed without the round trip.
+                let began =
+                    if self.is_whole.is_some() { timing.response_start() } else { timing.request_start() };
+                (first, last) = (first.min(began), last.max(timing.response_end()));
             }
         }
-        let first =
-            timings.iter().map(|timing| timing.response_start()).reduce(f64::min).unwrap_or(self.start);
-        let last = timings.iter().map(|timing| timing.response_end()).reduce(f64::max).unwrap_or_else(now);
-        let compressed_bytes = timings.iter().map(|timing| timing.transfer_size()).reduce(|a, b| a + b);
-        self.held.budget.borrow_mut().charge(Transfer { bytes, compressed_bytes, ms: last - first });
+        let transfer = Transfer { bytes, arrived_bytes, arrived_in_ms: last - first, cancelled_after_ms };
+        self.held.budget.borrow_mut().charge(transfer);
     }
 }

@@ -34,12 +34,12 @@ export function scaledItems(sources: string[], size: number): Item[] {
   });
 }
 
-/** The items are dated a minute apart, newest first. */
-export function writeFeed(file: string, items: Item[]) {
+/** The items are dated a minute apart, newest first, from `firstMinute` of 2026 back. */
+export function writeFeed(file: string, items: Item[], firstMinute = 0) {
   const dated = items.map((item, n) => ({
     ...item,
     content_text: item.summary,
-    date_published: new Date(Date.UTC(2026, 0) - n * 60_000).toISOString(),
+    date_published: new Date(Date.UTC(2026, 0) + (firstMinute - n) * 60_000).toISOString(),
   }));
   writeFileSync(file, JSON.stringify({ version: 'https://jsonfeed.org/version/1.1', title: 'Idlewire', items: dated }));
 }

@@ -1,8 +1,11 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { CONTENDERS, type Part, PARTS, plan } from './plan.ts';
+import { hanQuery } from './han.ts';
+import { CONTENDERS, LEPTOS_PAGES, type Part, PARTS, plan } from './plan.ts';
 
 const NAMES = Object.keys(CONTENDERS);
+/** Each needs a long build or another browser. */
+const NOT_QUICK = ['sqlite', ...Object.keys(LEPTOS_PAGES), 'list', 'firefox-click', 'webkit-click'];
 const QUERIES = ['e', 'the new', 'police report', 'volcano', 'zqxjk', "World's", 'café'];
 
 export const USAGE = `Measures Idlewire beside its peers and prints the table of ratios.
@@ -12,12 +15,13 @@ Usage: ./dev bench [OPTIONS]
   --feed FILE...      Feed files or folders, scaled to each size [the sample edition]
   --query TEXT        A query to type once the index is ready; repeatable [${QUERIES.join(', ')}]
   --cold-query TEXT   The query to type while the index is built [president says]
+  --han               Rewrite the stories and the queries in Han characters, three letters to each
   --sizes N,N         Stories in the archive [10000,100000]
   --runs N            Interleaved runs of each contender [5]
   --only PART,PART    Of ${PARTS.join(', ')} [all]
   --contenders A,B    Of ${NAMES.join(', ')} [all]; NAME@SIZE is one size only
-  --quick             One run at 10,000 stories, without the sqlite peer
-  --baseline FILE     Another idlewire binary, whose search is measured in the same runs
+  --quick             One run at 10,000 stories, in Chromium alone, without the sqlite and Leptos peers
+  --baseline FILE     Another idlewire binary, which is measured in the same runs
   --throttle N        How many times the page's CPU is slowed [4]
   --json FILE         Save the raw results as they come
   --chart FILE.svg    Draw the ratios
@@ -46,6 +50,7 @@ function oneOf(option: string, text: string, known: readonly string[]) {
 
 export function readOptions(args: string[]) {
   const isQuick = args.includes('--quick');
+  const byDefault = (all: readonly string[]) => all.filter((name) => !isQuick || !NOT_QUICK.includes(name)).join(',');
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
@@ -55,10 +60,11 @@ export function readOptions(args: string[]) {
       'cold-query': { type: 'string', default: 'president says' },
       sizes: { type: 'string', default: isQuick ? '10000' : '10000,100000' },
       runs: { type: 'string', default: isQuick ? '1' : '5' },
+      han: { type: 'boolean' },
       quick: { type: 'boolean' },
       baseline: { type: 'string' },
-      only: { type: 'string', default: PARTS.join(',') },
-      contenders: { type: 'string', default: NAMES.filter((name) => !isQuick || name !== 'sqlite').join(',') },
+      only: { type: 'string', default: byDefault(PARTS) },
+      contenders: { type: 'string', default: byDefault(NAMES) },
       throttle: { type: 'string', default: '4' },
       json: { type: 'string' },
       chart: { type: 'string' },
@@ -83,8 +89,9 @@ export function readOptions(args: string[]) {
     help: values.help,
     runs: count('runs', values.runs),
     throttle: count('throttle', values.throttle),
-    queries: values.query,
-    coldQuery: values['cold-query'],
+    han: values.han,
+    queries: values.han ? values.query.map(hanQuery) : values.query,
+    coldQuery: values.han ? hanQuery(values['cold-query']) : values['cold-query'],
     feeds: (values.feed ?? []).map(userPath),
     from: values.from?.map(userPath),
     baseline: values.baseline && userPath(values.baseline),

@@ -1,6 +1,9 @@
 // Who is measured on what. A cell is left out only where no row of the table could use it.
 
-export const PARTS = ['load', 'scroll', 'cold', 'warm', 'memory', 'slow-load', 'slow-search', 'slow-click', 'get', 'post'] as const;
+export const PARTS = [
+  'load', 'scroll', 'cold', 'warm', 'memory', 'slow-load', 'slow-search', 'slow-click', 'firefox-click', 'webkit-click', 'list',
+  'get', 'post', 'new-story',
+] as const;
 export type Part = (typeof PARTS)[number];
 
 /** From this many stories up an archive is large, and only its search is measured. */
@@ -8,30 +11,40 @@ export const LARGE = 100_000;
 
 const SEARCH: Part[] = ['cold', 'warm'];
 const LARGE_SEARCH: Part[] = [...SEARCH, 'memory'];
+const CLICKS: Part[] = ['slow-click', 'firefox-click', 'webkit-click'];
 
 export const CONTENDERS = {
   idlewire: {
-    small: ['load', 'scroll', ...SEARCH, 'slow-load', 'slow-search', 'slow-click', 'get', 'post'],
-    large: [...LARGE_SEARCH, 'slow-search'],
+    small: ['load', 'scroll', ...SEARCH, 'slow-load', 'slow-search', ...CLICKS, 'get', 'post'],
+    large: [...LARGE_SEARCH, 'slow-search', 'new-story'],
   },
   // Another build of Idlewire, from --baseline.
-  baseline: { small: SEARCH, large: LARGE_SEARCH },
+  baseline: { small: ['scroll', ...SEARCH, 'get'], large: [...LARGE_SEARCH, 'new-story'] },
   // Its callback does all that the recipe's does and more, and its server is the recipe's.
   naive: { small: ['load', ...SEARCH], large: LARGE_SEARCH },
   recipe: { small: ['load', 'scroll', ...SEARCH, 'slow-load', 'get'], large: LARGE_SEARCH },
   react: { small: ['load', 'scroll', ...SEARCH, 'slow-load'], large: LARGE_SEARCH },
+  // It searches as the naive page does.
+  leptos: { small: ['load', ...SEARCH, 'slow-load'], large: [] },
   // Outside search it is the recipe.
   ufuzzy: { small: SEARCH, large: LARGE_SEARCH },
   // Its index is many times larger and slower to build than any other, so it can only win once that is ready.
   worker: { small: ['warm'], large: ['warm'] },
   // The others need the whole archive before they can answer, so only these two compete on a slow link.
   pagefind: { small: ['slow-search'], large: ['slow-search'] },
-  debounced: { small: ['slow-search', 'slow-click'], large: ['slow-search'] },
+  debounced: { small: ['slow-search', ...CLICKS], large: ['slow-search'] },
+  // One long list: on idlewire-leptos, on plain <For>, and on React.
+  'list-idlewire': { small: ['list'], large: [] },
+  'list-leptos': { small: ['list'], large: [] },
+  'list-react': { small: ['list'], large: [] },
   sqlite: { small: ['post'], large: [] },
   // It loads no archive, so its figures stand for every size.
   floor: { small: ['load', 'scroll', ...LARGE_SEARCH], large: LARGE_SEARCH },
 } satisfies Record<string, { small: Part[]; large: Part[] }>;
 export type Contender = keyof typeof CONTENDERS;
+
+/** The Leptos page that a contender is, if it is one. */
+export const LEPTOS_PAGES: Partial<Record<string, string>> = { leptos: 'front', 'list-idlewire': 'list', 'list-leptos': 'list' };
 
 export interface Cell {
   contender: Contender;

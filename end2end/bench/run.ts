@@ -3,12 +3,14 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, totalmem } from 'node:os';
 import { basename, join } from 'node:path';
 import { scaledItems, writeFeed } from './feed.ts';
+import { hanItem } from './han.ts';
 import { findWrk } from './http/wrk.ts';
 import { idlewireBinary, type Options } from './options.ts';
 import { makeOracles, oracleFor } from './oracle.ts';
 import { buildPeers, installSqlite } from './peers/build.ts';
+import { buildLeptosPeers } from './peers/leptos.ts';
 import { writePagefind } from './peers/pagefind-index.ts';
-import type { Part } from './plan.ts';
+import { LEPTOS_PAGES, type Part } from './plan.ts';
 import { launch } from './probe/visit.ts';
 import type { Outcome, Results } from './results.ts';
 import { startServer, stopServers } from './servers.ts';
@@ -16,23 +18,24 @@ import { STEPS } from './steps.ts';
 
 const secondsSince = (start: number) => `${((performance.now() - start) / 1000).toFixed(1)} s`;
 
-function describe({ feeds, queries, coldQuery, throttle }: Options, chromium: string | undefined) {
+function describe({ feeds, han, queries, coldQuery, throttle }: Options, chromium: string | undefined) {
   const machine = `${cpus()[0].model.trim()}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   const browser = chromium ? `, Chromium ${chromium} with the CPU slowed ${throttle} times` : '';
-  const stories = feeds.map((feed) => basename(feed)).join(', ') || 'the sample edition';
+  const stories = (feeds.map((feed) => basename(feed)).join(', ') || 'the sample edition') + (han ? ', rewritten in Han' : '');
   const typed = [coldQuery, ...queries].map((query) => `"${query}"`).join(', ');
   return `${machine}, Node ${process.versions.node}${browser}. Stories: ${stories}. Queries: ${typed}.`;
 }
 
-async function startContenders({ cells, feeds, baseline }: Options) {
+async function startContenders({ cells, feeds, han, baseline }: Options) {
   const folder = mkdtempSync(join(tmpdir(), 'idlewire-bench-'));
   process.on('exit', () => {
     stopServers();
     rmSync(folder, { recursive: true, maxRetries: 3 });
   });
+  if (cells.some(({ contender }) => LEPTOS_PAGES[contender])) buildLeptosPeers(folder);
   await buildPeers(folder);
   const groups = [...new Set(cells.map(({ size }) => size))].map((size) => {
-    const items = scaledItems(feeds, size);
+    const items = scaledItems(feeds, size).map((item) => (han ? hanItem(item) : item));
     const feed = join(folder, `feed-${size}.json`);
     writeFeed(feed, items);
     return { size, items, feed, oracles: makeOracles(items) };
@@ -44,8 +47,10 @@ async function startContenders({ cells, feeds, baseline }: Options) {
     .filter((cell) => cell.size === size)
     .map(async (cell) => ({
       ...cell,
+      feed,
+      folder,
       oracle: oracleFor(cell.contender, oracles),
-      server: await startServer(cell, feed, folder, baseline),
+      server: await startServer(cell, [feed], folder, baseline),
     })))));
 }
 

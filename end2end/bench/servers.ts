@@ -1,7 +1,7 @@
 // Starts the contenders' servers, all alike: a free port, a new data folder, and the log in a file.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { idlewireBinary } from './options.ts';
@@ -18,6 +18,8 @@ export interface Stats {
 
 export interface Server {
   url: string;
+  pid: number;
+  stop(): void;
   stats(): Promise<Stats>;
 }
 
@@ -35,15 +37,14 @@ export async function fetchOk(url: string, headers: Record<string, string> = {})
 }
 
 /** `folder` holds the built peers, and gets the server's data and log. */
-export async function startServer({ contender, size }: Cell, feed: string, folder: string, baseline?: string): Promise<Server> {
-  const data = join(folder, `${contender}-${size}`);
+export async function startServer({ contender, size }: Cell, feeds: string[], folder: string, baseline?: string): Promise<Server> {
+  const data = mkdtempSync(join(folder, `${contender}-${size}-`));
   const logFile = `${data}.log`;
   const token = randomUUID();
   const binary = contender === 'idlewire' ? idlewireBinary() : contender === 'baseline' && baseline;
   const [program, ...args] = binary
-    ? [binary, '--addr', '127.0.0.1:0', '--data', data, '--feed', feed, '--stats-token', token]
-    : [process.execPath, join(folder, 'serve.cjs'), contender, feed, data];
-  mkdirSync(data);
+    ? [binary, '--addr', '127.0.0.1:0', '--data', data, ...feeds.flatMap((feed) => ['--feed', feed]), '--stats-token', token]
+    : [process.execPath, join(folder, 'serve.cjs'), contender, feeds[0], data];
   const log = openSync(logFile, 'w');
   const child = spawn(program, args, { stdio: ['ignore', log, log], env: { ...process.env, NODE_PATH: SQLITE_MODULES } });
   closeSync(log);
@@ -58,7 +59,8 @@ export async function startServer({ contender, size }: Cell, feed: string, folde
     if (failure) throw new Error(`cannot start ${contender}: ${failure}\n${output}`);
     const url = /http:\/\/127\.0\.0\.1:[1-9]\d*/.exec(output)?.[0];
     if (url && (await fetchOk(`${url}/healthz`).catch(() => false))) {
-      return { url, stats: async () => (await fetchOk(`${url}/api/stats`, { authorization: `Bearer ${token}` })).json() };
+      const stats = async () => (await fetchOk(`${url}/api/stats`, { authorization: `Bearer ${token}` })).json();
+      return { url, pid: child.pid!, stop: () => child.kill('SIGKILL'), stats };
     }
   }
 }

@@ -1,10 +1,15 @@
 // The steps of a run. Each is one visit or one burst of requests, and yields the outcomes of its parts.
+import { join } from 'node:path';
 import type { Browser } from '@playwright/test';
+import type { Engine } from '../engines/webdriver.ts';
+import { newStory, writeNews } from './edition.ts';
 import { get, post } from './http/wrk.ts';
 import { type Link, openLink } from './link.ts';
 import type { Options } from './options.ts';
 import type { Oracle } from './oracle.ts';
 import type { Cell, Part } from './plan.ts';
+import { clickIn } from './probe/engines.ts';
+import { list } from './probe/list.ts';
 import { load, startTrace } from './probe/load.ts';
 import { memory } from './probe/memory.ts';
 import { scroll } from './probe/scroll.ts';
@@ -12,10 +17,13 @@ import { cold, skipCold, warm } from './probe/search.ts';
 import { slowClick, slowLoad, slowSearch } from './probe/slow-link.ts';
 import { HYDRATED, openTab, type Tab } from './probe/visit.ts';
 import type { Outcome } from './results.ts';
-import type { Server } from './servers.ts';
+import { type Server, startServer } from './servers.ts';
 
 export interface Turn extends Cell {
   run: number;
+  /** The file of its stories, and the folder of all that the benchmark has built. */
+  feed: string;
+  folder: string;
   server: Server;
   oracle: Oracle | null;
   options: Options;
@@ -74,11 +82,38 @@ const searchSlowly = (turn: Turn) => onSlowLink(turn, async (tab, link) => {
   turn.record('slow-search', await slowSearch(tab, link, turn.options.coldQuery, turn.oracle, barePath));
 });
 
+const clickSlowlyIn = (engine: Engine) => async ({ server, record }: Turn) => {
+  const link = await openLink(server.url);
+  record(`${engine}-click`, await clickIn(engine, link.url).finally(link.close));
+};
+
+/** A plain list takes seconds to come back after each query. */
+const LIST_QUERIES = 3;
+
+const typeIntoList = (turn: Turn) => inTab(turn, async (tab) => {
+  const { server, size, oracle, options, record } = turn;
+  await tab.go(server.url);
+  await tab.call('focusAfter', HYDRATED);
+  record('list', await list(tab, size, options.queries.slice(0, LIST_QUERIES), oracle, options.throttle));
+});
+
+/** It has a server of its own, since its stories would change the answers of the other steps. */
+async function publish(turn: Turn): Promise<void> {
+  const news = join(turn.folder, 'news.json');
+  writeNews(news, 0);
+  const server = await startServer(turn, [turn.feed, news], turn.folder, turn.options.baseline);
+  turn.record('new-story', await newStory(server, news).finally(server.stop));
+}
+
 export const STEPS: { parts: Part[]; take(turn: Turn): Promise<void> }[] = [
   { parts: ['load', 'scroll'], take: read },
   { parts: ['cold', 'warm', 'memory'], take: search },
   { parts: ['slow-load', 'slow-click'], take: readSlowly },
   { parts: ['slow-search'], take: searchSlowly },
+  { parts: ['firefox-click'], take: clickSlowlyIn('firefox') },
+  { parts: ['webkit-click'], take: clickSlowlyIn('webkit') },
+  { parts: ['list'], take: typeIntoList },
+  { parts: ['new-story'], take: publish },
   {
     parts: ['get'],
     take: async ({ contender, run, server, record }) => record('get', await get(server, run === 1, contender === 'idlewire')),

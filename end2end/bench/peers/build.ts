@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-const PAGES = ['naive', 'recipe', 'react', 'ufuzzy', 'worker', 'search-worker', 'pagefind', 'debounced', 'floor'];
+const PAGES = ['naive', 'recipe', 'react', 'list-react', 'ufuzzy', 'worker', 'search-worker', 'pagefind', 'debounced', 'floor'];
 const SQLITE = join(import.meta.dirname, 'sqlite');
 
 /** Where the SQLite peer finds its driver. */

@@ -1,10 +1,12 @@
 // The pages and assets of one peer.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants } from 'node:zlib';
+import { LEPTOS_PAGES } from '../plan.ts';
 import { blocks, card, escape, headline, type Row } from './client/card.ts';
-import { render as reactFront } from './client/react-server.tsx';
+import { render as renderReact } from './client/react-server.tsx';
 import { type Answer, matches, SHOWN, toEntry, toWords } from './client/search.ts';
 
 const FRONT = 500;
@@ -31,24 +33,42 @@ const plainFront = (rows: Row[]) =>
   `<main><section class="hero">${headline(rows[0])}</section>` +
   `${blocks(rows).map((block) => `<div class="block">${block.map(card).join('')}</div>`).join('')}</main>`;
 
+/** A page that hydrates gets its rows twice: as HTML, and as data. */
+const withRows = (html: string, rows: Row[]) =>
+  `<div id="root">${html}</div><script id="rows" type="application/json">${JSON.stringify(rows).replaceAll('<', '\\u003c')}</script>`;
+
+/** What Leptos's `<HydrationScripts>` writes. */
+const leptosScripts = (name: string) =>
+  `<link rel="modulepreload" href="/app.js"><link rel="preload" href="/${name}_bg.wasm" as="fetch" type="application/wasm" crossorigin>` +
+  `<script type="module">import init from '/app.js'; init();</script>`;
+
+function frontBody(page: string, rows: Row[], built: string): string {
+  if (page.startsWith('list-')) return '';
+  if (page === 'react') return withRows(renderReact(rows), rows);
+  if (page !== 'leptos') return plainFront(rows);
+  return withRows(execFileSync(join(built, 'render-front'), { input: JSON.stringify(rows), encoding: 'utf8' }), rows);
+}
+
 /** `built` is the folder that `buildPeers` wrote. */
 export async function makeSite(page: string, rows: Row[], built: string) {
   const pages = Math.ceil(rows.length / PAGE);
   const json = (value: Row[]) => resource(JSON.stringify(value), 'application/json', CACHED, 6);
-  const file = (name: string, type: string) => resource(readFileSync(join(built, name), 'utf8'), type, CACHED, 11);
+  const file = (name: string, type: string) => resource(readFileSync(join(built, name)), type, CACHED, 11);
+  const leptos = LEPTOS_PAGES[page];
   const assets = new Map([
     ['/style.css', file('style.css', 'text/css')],
-    ['/app.js', file(`${page}.js`, 'text/javascript')],
+    ['/app.js', file(`${leptos ?? page}.js`, 'text/javascript')],
   ]);
   if (page === 'worker') assets.set('/search-worker.js', file('search-worker.js', 'text/javascript'));
+  if (leptos) assets.set(`/${leptos}_bg.wasm`, file(`${leptos}_bg.wasm`, 'application/wasm'));
   if (page === 'naive') assets.set('/archive.json', json(rows));
   else if (page !== 'pagefind' && page !== 'debounced') for (let n = 0; n < pages; n++) assets.set(`/archive/${n}.json`, json(rows.slice(n * PAGE, (n + 1) * PAGE)));
 
   // React renders and compresses on each request; the others do both once.
-  const render = page === 'react' ? reactFront : plainFront;
+  const scripts = leptos ? leptosScripts(leptos) : '<script type="module" src="/app.js"></script>';
   const front = (quality: number) => {
-    const body = `<body data-pages="${pages}">${render(rows.slice(0, FRONT))}`;
-    return resource(shell('Idlewire', '<script type="module" src="/app.js"></script>', body), HTML, 'no-cache', quality);
+    const body = `<body data-page="${page}" data-pages="${pages}">${frontBody(page, rows.slice(0, FRONT), built)}`;
+    return resource(shell('Idlewire', scripts, body), HTML, 'no-cache', quality);
   };
   if (page !== 'react') assets.set('/', front(11));
   await Promise.all([...assets.values()].map((asset) => asset.brotli()));

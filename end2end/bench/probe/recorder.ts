@@ -49,7 +49,12 @@ window.IntersectionObserver = class extends UntimedObserver {
   }
 };
 
-const results = () => [...document.querySelectorAll('[data-results] [data-article-id]')];
+/** No more than a page of them, so that watching a long list costs no more than a short one. */
+function results() {
+  const rows: Element[] = [];
+  for (let row = document.querySelector('[data-results] [data-article-id]'); row && rows.length < 100; row = row.nextElementSibling) rows.push(row);
+  return rows;
+}
 
 /** What the list answers, if that is final: not busy, and with enough cards to fill the viewport. */
 function finalAnswer(): Answer | null {
@@ -109,6 +114,12 @@ const recorder = {
       await new Promise(requestAnimationFrame);
     }
     return results().map((card) => card.textContent);
+  },
+  /** Waits until the list has all of its rows, and the page is idle. */
+  async rendered(count: number) {
+    while (document.querySelector('[data-results]')?.childElementCount !== count) await new Promise((done) => setTimeout(done, 100));
+    await new Promise(requestAnimationFrame);
+    await new Promise((done) => requestIdleCallback(done));
   },
   codeBytesBefore: (time: number) => (performance.getEntriesByType('resource') as PerformanceResourceTiming[])
     .filter(({ name, startTime }) => /\.(js|wasm)$/.test(name) && startTime < time)

@@ -7,7 +7,7 @@ import { keyFigures, wrongStories, wrongTotals } from './search.ts';
 import { HYDRATED, type Tab, WATCHING } from './visit.ts';
 
 /** From hydration to the click. A dwell is 1 s of it. */
-const READING_MS = 3000;
+export const READING_MS = 3000;
 
 export async function slowLoad(tab: Tab): Promise<Outcome> {
   await tab.call('mark', HYDRATED);

@@ -38,9 +38,10 @@ function compareAt(target: Target, size: number, ofPart: Sample[]): Row {
   const samples = ofPart.filter((sample) => sample.size === size && sample.contender !== 'floor');
   const all = [...new Set(samples.map(({ contender }) => contender))]
     .flatMap((contender) => summarise(samples, contender, target.figure) ?? []);
-  const idlewire = all.find(({ contender }) => contender === 'idlewire');
+  const subject = target.subject ?? 'idlewire';
+  const idlewire = all.find(({ contender }) => contender === subject);
   const peer = all
-    .filter(({ contender }) => target.against?.includes(contender) ?? (contender !== 'idlewire' && contender !== 'baseline'))
+    .filter(({ contender }) => target.against?.includes(contender) ?? (contender !== subject && contender !== 'baseline'))
     .toSorted((a, b) => (target.moreIsBetter ? b.median - a.median : a.median - b.median))
     .at(0);
   const floor = target.floor === 'page'
@@ -53,7 +54,7 @@ function compareAt(target: Target, size: number, ofPart: Sample[]): Row {
   const [over, under] = target.moreIsBetter ? [ours, theirs] : [theirs, ours];
   const ratio = over === under ? 1 : over / under;
   const faulty = samples.some(({ contender, problems }) =>
-    problems.length && (contender === 'idlewire' || contender === peer.contender));
+    problems.length && (contender === subject || contender === peer.contender));
   if (faulty) return { ...row, ratio, verdict: 'void' };
   if (target.ratio === undefined) return { ...row, ratio };
   return { ...row, ratio, verdict: ratio >= target.ratio ? 'met' : 'missed' };

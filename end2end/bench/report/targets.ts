@@ -9,6 +9,8 @@ export interface Target {
   archive: 'small' | 'large';
   /** How many times better Idlewire means to be. A row without one is there to complete the picture. */
   ratio?: number;
+  /** Who stands for Idlewire, if not the site. */
+  subject?: Contender;
   /** The peers of whom the best is the one to beat, if not all. */
   against?: Contender[];
   moreIsBetter?: true;
@@ -28,6 +30,8 @@ const counting = {
 } as const;
 const final = { label: 'Key to final results, p95', unit: 'ms', part: 'warm', figure: 'finalP95Ms', floor: 'page' } as const;
 const indexed = { label: 'Focus to index ready', unit: 'ms', part: 'cold', figure: 'indexReadyMs' } as const;
+const click = { unit: 'ms', figure: 'shownMs', archive: 'small', ratio: 4 } as const;
+const list = { unit: 'ms', part: 'list', archive: 'small', subject: 'list-idlewire', ratio: 2 } as const;
 const load = { part: 'load', archive: 'small', floor: 'page' } as const;
 const rate = { figure: 'perSecond', archive: 'small', moreIsBetter: true } as const;
 
@@ -38,9 +42,11 @@ export const TARGETS: Target[] = [
   { ...firstSearch, archive: 'large', ratio: 1, against: ['debounced'] },
   { ...searchBytes, archive: 'small', ratio: 1, against: ['pagefind'] },
   { ...searchBytes, archive: 'large', ratio: 4, against: ['pagefind'] },
-  { ...counting, ratio: 2, against: ['react'] },
+  { ...counting, ratio: 2, against: ['react', 'leptos'] },
   { ...counting, ratio: 1, against: ['recipe'] },
-  { label: 'Slow 4G: click to article shown', unit: 'ms', part: 'slow-click', figure: 'shownMs', archive: 'small', ratio: 4 },
+  { ...click, label: 'Slow 4G: click to article, Chromium', part: 'slow-click' },
+  { ...click, label: 'Slow 4G: click to article, Firefox', part: 'firefox-click' },
+  { ...click, label: 'Slow 4G: click to article, WebKit', part: 'webkit-click' },
   { ...final, archive: 'small', ratio: 3, aboveFloor: true },
   { ...final, archive: 'small', ratio: 1, against: ['baseline'] },
   { ...final, archive: 'large', ratio: 3, aboveFloor: true },
@@ -51,7 +57,9 @@ export const TARGETS: Target[] = [
   },
   { ...indexed, archive: 'small' },
   { ...indexed, archive: 'large', ratio: 2 },
-  { ...load, label: 'Blocking time at load', unit: 'ms', figure: 'blockingMs', ratio: 2, against: ['react'] },
+  { ...list, label: 'Long list: input delay, p95', figure: 'delayP95Ms' },
+  { ...list, label: 'Long list: key to rows in view, p95', figure: 'finalP95Ms' },
+  { ...load, label: 'Blocking time at load', unit: 'ms', figure: 'blockingMs', ratio: 2, against: ['react', 'leptos'] },
   { ...load, label: 'First download, brotli', unit: 'KB', figure: 'firstCodeKB', ratio: 1, against: ['react'] },
   { ...load, label: 'All script and WASM, brotli', unit: 'KB', figure: 'codeKB', against: ['react'] },
   {
@@ -62,4 +70,8 @@ export const TARGETS: Target[] = [
   { label: 'Client memory', unit: 'MB', part: 'memory', figure: 'totalMB', archive: 'large', ratio: 2, floor: 'page' },
   { ...rate, label: 'GET /, brotli', unit: 'requests/s', part: 'get', floor: { figure: 'emptyPerSecond' } },
   { ...rate, label: 'POST /i', unit: 'batches/s', part: 'post', ratio: 1, against: ['sqlite'] },
+  {
+    label: 'Server CPU for one new story', unit: 'ms', part: 'new-story', figure: 'cpuMs',
+    archive: 'large', ratio: 10, against: ['baseline'],
+  },
 ];

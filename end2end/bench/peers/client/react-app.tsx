@@ -10,7 +10,7 @@ const Headline = ({ row: [id, title, summary] }: { row: Row }) => (
     <p>{summary}</p>
   </>
 );
-const Card = memo(({ row }: { row: Row }) => <article data-article-id={row[0]}><Headline row={row} /></article>);
+export const Card = memo(({ row }: { row: Row }) => <article data-article-id={row[0]}><Headline row={row} /></article>);
 
 function useArchive() {
   const [archive, setArchive] = useState({ pages: [] as Entry[][], complete: false });

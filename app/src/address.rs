@@ -12,22 +12,26 @@ pub fn current() -> Url {
 /// It starts at the first page.
 pub fn with(changes: &[(&str, &str)]) -> String {
     let address = current();
-    let parameters = address.search_params();
-    parameters.delete("page");
-    for (name, value) in changes {
-        if value.is_empty() { parameters.delete(name) } else { parameters.set(name, value) }
-    }
+    address.search_params().delete("page");
+    changes.iter().for_each(|(name, value)| set(&address, name, value));
     address.set_hash("");
     address.href()
 }
 
+fn set(address: &Url, name: &str, value: &str) {
+    let parameters = address.search_params();
+    if value.is_empty() { parameters.delete(name) } else { parameters.set(name, value) }
+}
+
 /// Keeps a parameter in the address, without a new entry in the history.
 pub fn keep(name: &str, value: &str) {
-    if current().search_params().get(name).unwrap_or_default() != value
+    let address = current();
+    if address.search_params().get(name).unwrap_or_default() != value
         && let Ok(history) = window().history()
         && let Ok(state) = history.state()
     {
-        _ = history.replace_state_with_url(&state, "", Some(&with(&[(name, value)])));
+        set(&address, name, value);
+        _ = history.replace_state_with_url(&state, "", Some(&address.href()));
     }
 }
 

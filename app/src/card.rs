@@ -21,6 +21,11 @@ pub struct Picture {
     pub leads: bool,
 }
 
+/// Each revision has its own, since a browser may still hold the article as it was before a correction.
+pub fn article_href(id: &str, revision: u32) -> String {
+    if revision == 0 { format!("/a/{id}") } else { format!("/a/{id}?v={revision}") }
+}
+
 #[component]
 pub fn Card(
     story: Arc<Story>,
@@ -33,8 +38,7 @@ pub fn Card(
     let Story { id, title, summary, section, date, language, revision } = Arc::unwrap_or_clone(story);
     let element = NodeRef::<html::Article>::new();
     use_impression(element, id.clone());
-    // A browser may still hold the article as it was before a correction.
-    let href = if revision == 0 { format!("/a/{id}") } else { format!("/a/{id}?v={revision}") };
+    let href = article_href(&id, revision);
     let picture = picture.map(|Picture { url, leads }| {
         view! { <img alt="" src=url fetchpriority=leads.then_some("high") loading=(!leads).then_some("lazy") /> }
     });

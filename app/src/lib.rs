@@ -27,6 +27,7 @@ pub mod place;
 #[cfg(feature = "ssr")]
 mod routes;
 pub mod search;
+mod session;
 pub mod settings;
 #[cfg(feature = "ssr")]
 pub mod shell;

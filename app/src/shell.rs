@@ -6,7 +6,7 @@ use leptos_meta::MetaTags;
 
 use crate::card::ID_ATTRIBUTE;
 use crate::overlay::OverlayData;
-use crate::pages::FrontPageData;
+use crate::pages::{Article, FrontPageData};
 use crate::routes::App;
 
 /// Where the site's files are served.
@@ -42,7 +42,9 @@ pub fn shell() -> AnyView {
     let split_script = assets.split_manifest.is_some().then(|| assets.url(SPLIT_SCRIPT));
     let impressions =
         EarlyImpressions { attribute: ID_ATTRIBUTE, clicks: true, ..EarlyImpressions::default() };
-    let shows_sample = with_context(|front: &FrontPageData| front.settings.sample.is_some()) == Some(true);
+    let shows_sample = with_context(|front: &FrontPageData| front.settings.sample.is_some())
+        .or_else(|| with_context(|article: &Article| article.settings.sample.is_some()))
+        .unwrap_or_default();
     let impressions = (use_context::<OverlayData>().is_none() && !shows_sample).then_some(impressions);
     view! {
         <!DOCTYPE html>

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { expect, expectAccessible, hasMark, test, waitForMark } from './fixtures.ts';
+import { expect, expectAccessible, hasMark, open, test, waitForMark } from './fixtures.ts';
 import { button, cells, inspect, inspector, link, named, saveTrace, see, unfold } from './support/inspector.ts';
 import { box, expectResults, list } from './support/results.ts';
 import { items, matching } from './support/stories.ts';
@@ -77,8 +77,11 @@ test('the first key starts the index of 100,000 sample stories, whose articles o
   expect((await server.stats()).batches).toBe(0);
 
   const { stories } = await (await page.request.get('/sample/100000/api/search?q=the&sort=newest&first=50000&count=1')).json();
-  await page.goto(`/a/${stories[0].id}`);
+  await open(page, `/a/${stories[0].id}`);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(stories[0].title);
+  await expect(page.getByText('every story is fiction').first()).toBeVisible();
+  const [answer] = await Promise.all([page.waitForResponse('**/i'), page.locator('[data-article-id]').last().scrollIntoViewIfNeeded()]);
+  expect(new URL(answer.url()).pathname).toBe('/sample/100000/i');
 });
 
 test('no idle time: batches leave on their timeout until the animation stops', async ({ page, server }) => {

@@ -3,7 +3,7 @@ import { expect, open, test } from './fixtures.ts';
 
 test.use({ serverOptions: '--sample 600' });
 
-const ticker = (page: Page) => page.getByRole('complementary', { name: 'Latest' });
+const ticker = (page: Page) => page.getByRole('complementary', { name: 'Top stories' });
 const motion = (page: Page) => ticker(page).locator('ul').evaluate((list) => list.getAnimations().map(({ playState }) => playState));
 
 test('"Most read" wakes as it nears the viewport, and lists only headlines of the front page', async ({ page, request, server }) => {

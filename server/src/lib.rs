@@ -3,21 +3,21 @@
 // A view is one deeply nested type.
 #![recursion_limit = "256"]
 
-pub mod catalogue;
+mod catalogue;
 pub mod cli;
-pub mod database;
-pub mod editorial;
-pub mod feeds;
+mod database;
+mod editorial;
+mod feeds;
 mod http;
-pub mod ingest;
+mod ingest;
 mod log;
-pub mod model;
+mod model;
 mod sample;
 mod sections;
 mod serve;
 mod site;
-pub mod stats;
+mod stats;
 pub mod store;
-pub mod story;
+mod story;
 #[cfg(test)]
 mod testing;

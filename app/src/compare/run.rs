@@ -1,13 +1,12 @@
 //! One mode's play of the script, and the figures that come of it. Times count from the script's start.
 
 use idlewire_leptos::timeline::{Key, Kind, Span};
-use leptos::prelude::window;
 use serde::{Deserialize, Serialize};
-use web_sys::Storage;
 
 use super::Setup;
 use crate::activity::{Source, WorkerPrice};
 use crate::mode::Mode;
+use crate::session;
 
 /// A search's answer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,24 +68,20 @@ impl Run {
     }
 
     pub fn kept(setup: Setup, mode: Mode) -> Option<Self> {
-        serde_json::from_str(&storage()?.get_item(&key(setup, mode)).ok()??).ok()
+        session::load(&key(setup, mode))
     }
 
     /// `None` if storage is blocked or full.
     pub fn keep(&self, setup: Setup, mode: Mode) -> Option<()> {
-        storage()?.set_item(&key(setup, mode), &serde_json::to_string(self).ok()?).ok()
+        session::save(&key(setup, mode), self)
     }
 
     /// So that a comparison that is stopped is not mixed with an earlier one.
     pub fn forget_all(setup: Setup) {
         for mode in Mode::ALL {
-            _ = storage().map(|storage| storage.remove_item(&key(setup, mode)));
+            session::remove(&key(setup, mode));
         }
     }
-}
-
-fn storage() -> Option<Storage> {
-    window().session_storage().ok()?
 }
 
 fn key(setup: Setup, mode: Mode) -> String {

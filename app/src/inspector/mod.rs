@@ -33,7 +33,9 @@ pub fn Inspector() -> impl IntoView {
     Effect::new(move || is_hydrated.set(true));
     move || {
         if cfg!(feature = "hydrate") && is_hydrated.get() {
-            view! { <panel::Panel /> }.into_any()
+            // A closed panel would go on drawing.
+            let is_open = use_instruments().is_open;
+            view! { <Show when=move || is_open.get()><panel::Panel /></Show> }.into_any()
         } else {
             view! { <p class="inspector-waiting">"The inspector opens once its script has run."</p> }
                 .into_any()

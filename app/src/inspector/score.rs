@@ -1,9 +1,9 @@
 //! A run's figures for the scoreboard. They are stored in the browser, so they hold no story's or view's id.
 
-use leptos::prelude::window;
 use serde::{Deserialize, Serialize};
 
 use crate::mode::Mode;
+use crate::session;
 
 /// In headlines. Coming back from an article scrolls too, and should not replace a run.
 const FEW_SCREENS: usize = 15;
@@ -66,17 +66,14 @@ impl Score {
         }
     }
 
-    /// Runs are kept for as long as the tab is open. Storage may be blocked, and then none is.
     pub fn kept(mode: Mode, load: &str) -> Option<Self> {
-        serde_json::from_str(&window().session_storage().ok()??.get_item(&key(mode, load)).ok()??).ok()
+        session::load(&key(mode, load))
     }
 
     pub fn keep(self, mode: Mode) {
         let earlier = Self::kept(mode, &self.load);
         let score = self.over(earlier);
-        if let (Ok(Some(storage)), Ok(json)) = (window().session_storage(), serde_json::to_string(&score)) {
-            _ = storage.set_item(&key(mode, &score.load), &json);
-        }
+        session::save(&key(mode, &score.load), &score);
     }
 }
 

@@ -49,7 +49,7 @@ pub fn Overlay(figures: FrontFigures) -> impl IntoView {
             </header>
             <p>
                 "For all time. Each story is compared with what others got in the same places, and is marked only when "
-                "the difference is too large to be chance. † Fewer than 100 impressions. Nothing here is counted."
+                "the difference is too large to be chance. † Fewer than " {crate::stats::SMALL_SAMPLE} " impressions. Nothing here is counted."
             </p>
             <ul aria-label="Your changes">{changes.into_iter().map(|change| view! { <Undo change action /> }).collect_view()}</ul>
             <Show when=move || is_outdated.get()>

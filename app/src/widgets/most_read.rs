@@ -6,6 +6,7 @@ use idlewire_scheduler::{Priority, Scope, Task};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::card::article_href;
 use crate::search::fetch;
 
 /// Answers with a list of [`StoryLink`]s as JSON.
@@ -19,6 +20,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 pub struct StoryLink {
     pub id: String,
     pub title: String,
+    pub revision: u32,
 }
 
 #[component]
@@ -28,14 +30,16 @@ pub fn MostRead() -> impl IntoView {
         let scope = Scope::new();
         Task::new("most read").priority(Priority::UserVisible).scope(&scope).spawn(async move {
             match fetch::json::<Vec<StoryLink>>(MOST_READ_PATH, TIMEOUT).await {
-                Some(found) if found.is_empty() => note.set("No story on this page has been read today."),
+                Some(found) if found.is_empty() => {
+                    note.set("No story on this page has been read in the last day.")
+                }
                 Some(found) => stories.set(found),
                 None => note.set("The list could not be loaded."),
             }
         });
         scope
     });
-    let link = |StoryLink { id, title }| view! { <li><a href=format!("/a/{id}") dir="auto">{title}</a></li> };
+    let link = |StoryLink { id, title, revision }| view! { <li><a href=article_href(&id, revision) dir="auto">{title}</a></li> };
     view! {
         <aside class="most-read" aria-label="Most read">
             <h2>"Most read"</h2>

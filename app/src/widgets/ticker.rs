@@ -29,8 +29,8 @@ pub fn Ticker(titles: Vec<String>) -> impl IntoView {
         .take(TICKER_HEADLINES)
         .map(|title| view! { <li dir="auto">{title.clone()}</li> });
     view! {
-        <aside node_ref=element class="ticker" aria-label="Latest" data-running=move || is_on_screen.get() && !is_paused.get()>
-            <b>"Latest"</b>
+        <aside node_ref=element class="ticker" aria-label="Top stories" data-running=move || is_on_screen.get() && !is_paused.get()>
+            <b>"Top stories"</b>
             <div><ul>{items.collect_view()}</ul></div>
             <button type="button" on:click=move |_| is_paused.set(!is_paused.get())>
                 {move || if is_paused.get() { "Play" } else { "Pause" }} <span class="unseen">" the ticker"</span>

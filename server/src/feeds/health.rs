@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use arc_swap::ArcSwap;
 use chrono::{DateTime, Utc};
-use serde::Serialize;
 
 /// A cheap handle on the latest state of every source.
 #[derive(Clone, Default)]
 pub struct Health(Arc<ArcSwap<Vec<SourceState>>>);
 
 /// One file or URL. A folder has one for each of its feeds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceState {
     /// The path, or the URL's host and its number among the sources. The rest of a URL may be secret.
     pub name: String,

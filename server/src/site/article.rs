@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, Method, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use chrono::SecondsFormat;
 use idlewire_app::language::Language;
 use idlewire_app::pages::{Article, Headline, MORE_NEWS, Notice};
 use idlewire_app::settings::PageSettings;
+use idlewire_app::shell::shell;
 use leptos::prelude::provide_context;
 
 use super::dates::Format;
 use super::edition::Edition;
-use super::samples::Served;
+use super::samples::{Sample, Served};
 use super::{Site, saves_data};
 use crate::feeds::article_html;
 use crate::http::{Cache, HTML, Resource};
@@ -47,18 +48,18 @@ pub async fn page(
     let save_data = saves_data(&head.headers);
     let render = || {
         let (Body::Text(body) | Body::Html(body)) = &story.body;
-        let settings =
-            PageSettings { article: Some(story.id.clone()), is_prefetched, save_data, ..Default::default() };
+        let (id, sample) = (Some(story.id.clone()), head.extensions.get().copied().map(Sample::root));
+        let settings = PageSettings { article: id, sample, is_prefetched, save_data, ..Default::default() };
         let make = || article(story, &edition, settings);
         let article = if body.len() > QUICK_BODY_BYTES { tokio::task::block_in_place(make) } else { make() };
-        site.render(&head.uri, move || provide_context(article.clone()))
+        site.render_view(&head.uri, edition.paper.clone(), move || provide_context(article.clone()), shell)
     };
     match edition.articles.get(&story.id).filter(|_| !save_data) {
         Some(kept) => kept[usize::from(is_prefetched)]
-            .get_or_init(async || Resource::new(render().await.0, HTML, Cache::Article))
+            .get_or_init(async || Resource::new(render().await, HTML, Cache::Article))
             .await
             .respond(&head.headers),
-        None => (Cache::Article.headers(), render().await).into_response(),
+        None => (Cache::Article.headers(), Html(render().await)).into_response(),
     }
 }
 

@@ -26,6 +26,10 @@ pub async fn list(State(site): State<Arc<Site>>) -> Response {
     let edition = site.edition.load();
     let on_front =
         articles.iter().filter_map(|article| edition.headlines.iter().find(|it| it.story.id == article.id));
-    let links = on_front.map(|it| StoryLink { id: it.story.id.clone(), title: it.story.title.clone() });
+    let links = on_front.map(|it| StoryLink {
+        id: it.story.id.clone(),
+        title: it.story.title.clone(),
+        revision: it.story.revision,
+    });
     (Cache::Revalidate.headers(), Json(links.take(MOST_READ).collect::<Vec<_>>())).into_response()
 }

@@ -14,16 +14,30 @@ pub struct Container {
     element: Arc<dyn Fn() -> Option<HtmlElement> + Send + Sync>,
     /// As last measured.
     lines: ArcStoredValue<Lines>,
+    /// The same, unless the page has scrolled since.
+    placement: ArcStoredValue<Option<Placement>>,
 }
 
 impl Container {
     pub fn new(element: impl Fn() -> Option<HtmlElement> + Send + Sync + 'static, row_height: f64) -> Self {
         let lines = ArcStoredValue::new(Lines { height: row_height.max(1.0), columns: 1 });
-        Self { element: Arc::new(element), lines }
+        Self { element: Arc::new(element), lines, placement: ArcStoredValue::new(None) }
     }
 
     pub fn lines(&self) -> Lines {
         self.lines.get_value()
+    }
+
+    /// As `rows_to_render`, but where the last measurement will do, it spares the browser a layout.
+    pub fn likely_rows_to_render(&self, kept: Range<usize>, rows: usize) -> Range<usize> {
+        match self.placement.get_value().filter(|_| kept.is_empty()) {
+            Some(placement) => placement.rows_to_render(kept, rows),
+            None => self.rows_to_render(kept, rows),
+        }
+    }
+
+    pub fn forget_placement(&self) {
+        self.placement.set_value(None);
     }
 
     /// `kept` are the first of the rows that are rendered now.
@@ -37,6 +51,7 @@ impl Container {
             kept_bottom: last_kept().map_or(0.0, |row| row.get_bounding_client_rect().bottom()),
             viewport_height: window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0),
         };
+        self.placement.set_value(element.map(|_| placement));
         placement.rows_to_render(kept, rows)
     }
 

@@ -93,7 +93,8 @@ where
                 let range = if !IS_BROWSER || (is_hydrating && last.is_none()) {
                     0..server_rows.min(rows.len())
                 } else {
-                    container.rows_to_render(last.map_or(0..0, |last| last.kept_in(&rows, &key)), rows.len())
+                    let kept = last.map_or(0..0, |last| last.kept_in(&rows, &key));
+                    container.likely_rows_to_render(kept, rows.len())
                 };
                 List { rows, range: ArcRwSignal::new(range), is_hurried: ArcRwSignal::new(false) }
             }
@@ -118,6 +119,7 @@ where
         let placed = placed.clone();
         let scrolls = window_event_listener(leptos::ev::scroll, move |_| {
             let list = list.get_untracked();
+            placed.forget_placement();
             list.render_rows_in_view(&placed);
             list.is_hurried.maybe_update(|is_hurried| !std::mem::replace(is_hurried, true));
         });
@@ -130,6 +132,11 @@ where
         let delay = if is_hurried.get() { Duration::ZERO } else { pause };
         let scope = Scope::new();
         if range.read_untracked().len() < rows.len() {
+            let placed = container.clone();
+            // The container may have moved since it was measured, and in a frame measuring is cheap.
+            request_animation_frame(move || {
+                _ = list.try_get_untracked().map(|list| list.render_rows_in_view(&placed))
+            });
             crate::timer::task("rows", delay).scope(&scope).spawn(fill(container.clone(), range, rows.len()));
         }
         scope

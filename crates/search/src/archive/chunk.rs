@@ -59,10 +59,10 @@ impl Token {
 
 pub struct Chunk {
     bytes: Vec<u8>,
-    vocabulary: List,
-    spellings: List,
-    ids: List,
-    labels: List,
+    vocabulary: List<4>,
+    spellings: List<2>,
+    ids: List<8>,
+    labels: List<1>,
     columns: Range<usize>,
     low: Range<usize>,
     high: Range<usize>,
@@ -221,8 +221,8 @@ pub fn push_capitalised(text: &mut Vec<u8>, word: &[u8]) {
     text.extend_from_slice(letters.as_str().as_bytes());
 }
 
-/// A part of a chunk whose items each end with one byte.
-struct List {
+/// A part of a chunk whose items each end with one byte. A shorter `STRIDE` spends memory on quicker reads.
+struct List<const STRIDE: usize> {
     range: Range<usize>,
     end: u8,
     len: usize,
@@ -230,23 +230,21 @@ struct List {
     starts: Vec<u32>,
 }
 
-impl List {
-    const STRIDE: usize = 8;
-
+impl<const STRIDE: usize> List<STRIDE> {
     fn new(bytes: &[u8], range: Range<usize>, end: u8) -> Self {
         let part = &bytes[range.clone()];
         let len = memchr_iter(end, part).count();
         // Without a branch, since items are too short for one to be predicted.
-        let (mut starts, mut ended) = (vec![0; len / Self::STRIDE + 2], Self::STRIDE);
+        let (mut starts, mut ended) = (vec![0; len / STRIDE + 2], STRIDE);
         for (at, byte) in part.iter().enumerate() {
-            starts[ended / Self::STRIDE] = at as u32 + 1;
+            starts[ended / STRIDE] = at as u32 + 1;
             ended += usize::from(*byte == end);
         }
         Self { range, end, len, starts }
     }
 
     fn get<'a>(&self, bytes: &'a [u8], number: usize) -> Option<&'a [u8]> {
-        let start = (number < self.len).then(|| self.starts[number / Self::STRIDE])?;
-        bytes[self.range.clone()][start as usize..].split(|byte| *byte == self.end).nth(number % Self::STRIDE)
+        let start = (number < self.len).then(|| self.starts[number / STRIDE])?;
+        bytes[self.range.clone()][start as usize..].split(|byte| *byte == self.end).nth(number % STRIDE)
     }
 }

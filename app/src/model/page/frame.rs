@@ -24,7 +24,7 @@ pub fn ModelPage() -> impl IntoView {
         .into_any(),
     };
     view! {
-        <InstrumentPage title="Scheduler model" styles=&["timeline", "model", "model-editor"]>
+        <InstrumentPage title="Scheduler model" styles=&["timeline", "model", "model-step", "model-editor"]>
             <main class="model">
                 <h1>"Scheduler model"</h1>
                 <div class="model-content">{content}</div>

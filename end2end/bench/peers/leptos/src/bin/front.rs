@@ -6,7 +6,10 @@ use leptos::html::Article;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos_peers::{Entry, Headline, Row, card, load_archive, mark, words};
-use leptos_use::{UseIntersectionObserverOptions, use_intersection_observer_with_options, use_timeout_fn};
+use leptos_use_intersection_observer::{
+    UseIntersectionObserverOptions, use_intersection_observer_with_options,
+};
+use leptos_use_timeout_fn::use_timeout_fn;
 
 const BLOCK: usize = 16;
 const IN_VIEW: usize = 7;

@@ -11,7 +11,7 @@ use leptos_peers::{Entry, body_data, card, load_archive, mark, words};
 type Entries = Vec<Arc<Entry>>;
 
 fn main() {
-    _ = leptos::task::Executor::init_wasm_bindgen();
+    _ = any_spawner::Executor::init_wasm_bindgen();
     leptos::task::spawn_local(async {
         let entries = load_archive().await;
         leptos::mount::mount_to_body(move || {

@@ -11,7 +11,7 @@ use super::run::{List, Run};
 use super::script::{Action, QUERY, script};
 use super::{Setup, input};
 use crate::activity::{Activity, Event};
-use crate::inspector::{Instruments, use_instruments};
+use crate::inspector::{Instruments, start_instruments};
 use crate::mode::Mode;
 use crate::settings::{self, use_settings};
 
@@ -48,7 +48,7 @@ pub fn Replay(setup: Setup, children: Children) -> impl IntoView {
     settings::experiment(settings, |settings| settings.filter_cost_ms = setup.cost_ms);
     let (stage, start, lists) =
         (RwSignal::new(Stage::Loading), StoredValue::default(), StoredValue::default());
-    let player = Player { setup, mode, instruments: use_instruments(), stage, start, lists };
+    let player = Player { setup, mode, instruments: start_instruments(), stage, start, lists };
     expect_context::<Activity>().listen(move |event, at| player.hear(event, at));
     Effect::new(move |_| {
         if mode == Mode::ALL[0] {

@@ -36,7 +36,7 @@ pub struct Instruments {
 }
 
 /// Starts to record.
-pub fn use_instruments() -> Instruments {
+pub fn start_instruments() -> Instruments {
     start(|_| ())
 }
 

@@ -21,7 +21,7 @@ mod tests;
 use idlewire_leptos::timeline::Kind;
 use leptos::prelude::*;
 
-pub use self::instruments::{Instruments, provide_instruments, use_instruments};
+pub use self::instruments::{Instruments, provide_instruments, start_instruments};
 pub use self::labels::set_page_flag;
 pub use self::notes::Notes;
 use crate::mode::Mode;
@@ -34,7 +34,7 @@ pub fn Inspector() -> impl IntoView {
     move || {
         if cfg!(feature = "hydrate") && is_hydrated.get() {
             // A closed panel would go on drawing.
-            let is_open = use_instruments().is_open;
+            let is_open = expect_context::<Instruments>().is_open;
             view! { <Show when=move || is_open.get()><panel::Panel /></Show> }.into_any()
         } else {
             view! { <p class="inspector-waiting">"The inspector opens once its script has run."</p> }

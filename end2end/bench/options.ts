@@ -5,7 +5,7 @@ import { CONTENDERS, LEPTOS_PAGES, type Part, PARTS, plan } from './plan.ts';
 
 const NAMES = Object.keys(CONTENDERS);
 /** Each needs a long build or another browser. */
-const NOT_QUICK = ['sqlite', ...Object.keys(LEPTOS_PAGES), 'list', 'firefox-click', 'webkit-click'];
+const NOT_QUICK = [...Object.keys(LEPTOS_PAGES), 'list', 'firefox-click', 'webkit-click'];
 const QUERIES = ['e', 'the new', 'police report', 'volcano', 'zqxjk', "World's", 'café'];
 
 export const USAGE = `Measures Idlewire beside its peers and prints the table of ratios.
@@ -20,7 +20,7 @@ Usage: ./dev bench [OPTIONS]
   --runs N            Interleaved runs of each contender [5]
   --only PART,PART    Of ${PARTS.join(', ')} [all]
   --contenders A,B    Of ${NAMES.join(', ')} [all]; NAME@SIZE is one size only
-  --quick             One run at 10,000 stories, in Chromium alone, without the sqlite and Leptos peers
+  --quick             One run at 10,000 stories, in Chromium alone, without the Leptos peers
   --baseline FILE     Another idlewire binary, which is measured in the same runs
   --throttle N        How many times the page's CPU is slowed [4]
   --json FILE         Save the raw results as they come

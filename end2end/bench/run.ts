@@ -7,7 +7,7 @@ import { hanItem } from './han.ts';
 import { findWrk } from './http/wrk.ts';
 import { idlewireBinary, type Options } from './options.ts';
 import { makeOracles, oracleFor } from './oracle.ts';
-import { buildPeers, installSqlite } from './peers/build.ts';
+import { buildPeers } from './peers/build.ts';
 import { buildLeptosPeers } from './peers/leptos.ts';
 import { writePagefind } from './peers/pagefind-index.ts';
 import { LEPTOS_PAGES, type Part } from './plan.ts';
@@ -60,7 +60,6 @@ export async function measure(options: Options): Promise<Results> {
   const allParts = cells.flatMap(({ parts }) => parts);
   if (allParts.some(isHttp)) findWrk();
   if (cells.some(({ contender }) => contender === 'idlewire')) idlewireBinary();
-  if (cells.some(({ contender }) => contender === 'sqlite')) installSqlite();
   const browser = allParts.every(isHttp) ? undefined : await launch();
   const results: Results = { setting: describe(options, browser?.version()), samples: [] };
   const save = () => json && writeFileSync(json, `${JSON.stringify(results, null, 1)}\n`);

@@ -5,7 +5,6 @@ import { closeSync, mkdtempSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { idlewireBinary } from './options.ts';
-import { SQLITE_MODULES } from './peers/build.ts';
 import type { Cell } from './plan.ts';
 
 const START_MS = 600_000;
@@ -46,7 +45,7 @@ export async function startServer({ contender, size }: Cell, feeds: string[], fo
     ? [binary, '--addr', '127.0.0.1:0', '--data', data, ...feeds.flatMap((feed) => ['--feed', feed]), '--stats-token', token]
     : [process.execPath, join(folder, 'serve.cjs'), contender, feeds[0], data];
   const log = openSync(logFile, 'w');
-  const child = spawn(program, args, { stdio: ['ignore', log, log], env: { ...process.env, NODE_PATH: SQLITE_MODULES } });
+  const child = spawn(program, args, { stdio: ['ignore', log, log] });
   closeSync(log);
   children.push(child);
   let failure: string | undefined;

@@ -7,6 +7,7 @@ import type { Item } from '../feed.ts';
 import type { Row } from './client/card.ts';
 import { routes } from './routes.ts';
 import { makeSite } from './site.ts';
+import { sqliteStore } from './sqlite-store.ts';
 import { memoryStore } from './store.ts';
 
 async function serve(script: string, peer: string, feed: string, data: string) {
@@ -14,7 +15,7 @@ async function serve(script: string, peer: string, feed: string, data: string) {
   const rows = items.map(({ id, title, summary }): Row => [id, title, summary]);
   const durable = peer === 'sqlite';
   const site = await makeSite(durable ? 'recipe' : peer, rows, dirname(script));
-  const store = durable ? (await import('./sqlite/store.ts')).sqliteStore(join(data, 'store.db')) : memoryStore();
+  const store = durable ? sqliteStore(join(data, 'store.db')) : memoryStore();
   const server = createServer(routes(rows, site, store)).listen(0, '127.0.0.1', () => {
     console.log(`${peer}: ${rows.length} stories on http://127.0.0.1:${(server.address() as AddressInfo).port}`);
   });

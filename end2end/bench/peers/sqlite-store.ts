@@ -1,13 +1,11 @@
 // Commits the batches of one turn of the event loop as one transaction, and answers them afterwards.
-import Database from 'better-sqlite3';
-import { type Batch, countIds, logLine, type Store } from '../store.ts';
+import { DatabaseSync } from 'node:sqlite';
+import { type Batch, countIds, logLine, type Store } from './store.ts';
 
 export function sqliteStore(path: string): Store {
-  const database = new Database(path);
+  const database = new DatabaseSync(path);
   // The settings of Idlewire's store: a commit is on the disk before it is answered.
-  database.pragma('journal_mode = WAL');
-  database.pragma('synchronous = FULL');
-  database.pragma('wal_autocheckpoint = 16384');
+  database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 16384');
   database.exec(`
     CREATE TABLE batches (view TEXT, seq INTEGER, PRIMARY KEY (view, seq)) WITHOUT ROWID;
     CREATE TABLE impressions (id TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;
@@ -20,14 +18,16 @@ export function sqliteStore(path: string): Store {
   );
   const addBatches = database.prepare('UPDATE totals SET batches = batches + ?');
 
-  const commit = database.transaction((batches: Batch[]) => {
-    const fresh = batches.filter(({ view, seq }) => view === undefined || remember.run(view, seq).changes);
+  function commit(batches: Batch[]): Batch[] {
+    database.exec('BEGIN');
+    const fresh = batches.filter(({ view, seq }) => view === undefined || remember.run(view, seq ?? null).changes);
     const counts = new Map<string, number>();
     for (const { ids } of fresh) countIds(counts, ids);
     for (const [id, count] of counts) addImpressions.run(id, count);
     addBatches.run(fresh.length);
+    database.exec('COMMIT');
     return fresh;
-  });
+  }
 
   const waiting: { batch: Batch; stored: () => void }[] = [];
   function flush() {
@@ -41,8 +41,8 @@ export function sqliteStore(path: string): Store {
       if (waiting.push({ batch, stored }) === 1) setImmediate(flush);
     },
     read: () => ({
-      batches: database.prepare<[], number>('SELECT batches FROM totals').pluck().get()!,
-      impressions: database.prepare<[], [string, number]>('SELECT id, count FROM impressions').raw().all(),
+      batches: Number(database.prepare('SELECT batches FROM totals').get()!.batches),
+      impressions: database.prepare('SELECT id, count FROM impressions').all().map(({ id, count }) => [String(id), Number(count)]),
     }),
   };
 }

@@ -112,7 +112,7 @@ impl Settings {
 
     /// A path of the server's, for the edition that the page shows.
     pub fn url(&self, path: &str) -> String {
-        [self.page.sample.as_deref().unwrap_or_default(), path].concat()
+        format!("{}{path}", self.page.sample.as_deref().unwrap_or_default())
     }
 
     /// Whether to fetch only what the reader asks for. The connection can change, so ask each time.

@@ -21,7 +21,7 @@ test('"Most read" wakes as it nears the viewport, and lists only headlines of th
   const widget = page.getByRole('complementary', { name: 'Most read' });
   await widget.scrollIntoViewIfNeeded();
   await expect(widget.getByRole('link')).toHaveText([first.title, second.title]);
-  expect(await (await request.get('/api/most-read')).json()).toEqual([first, second].map(({ id, title }) => ({ id, title })));
+  expect(await (await request.get('/api/most-read')).json()).toEqual([first, second].map(({ id, title }) => ({ id, title, revision: 0 })));
 });
 
 test('the ticker pauses off screen, on request and under reduced motion', async ({ page }) => {

@@ -45,7 +45,7 @@ pub fn Counting(children: Children) -> impl IntoView {
     let may_prefetch = move || !is_editor && !settings.read_untracked().page.save_data;
     let mut options = UsePrefetchOptions::default().enabled(may_prefetch);
     if let Some(sample) = settings.read_untracked().page.sample.clone() {
-        options = options.url(move |id| [&sample, "/a/", id].concat());
+        options = options.url(move |id| format!("{sample}/a/{id}"));
     }
     let prefetch = use_prefetch_with_options(impressions, options);
 

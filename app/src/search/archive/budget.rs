@@ -24,7 +24,7 @@ pub enum Extent {
 /// What a round of requests took.
 #[derive(Clone, Copy, Debug)]
 pub struct Transfer {
-    /// The chunks' own size, less those that came from the cache.
+    /// The chunks' size before compression, less those that came from the cache.
     pub bytes: usize,
     /// The size on the wire of those that arrived, and how long they took.
     pub arrived_bytes: f64,

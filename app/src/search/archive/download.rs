@@ -125,7 +125,8 @@ impl Drop for Meter<'_> {
             if timing.as_ref().is_some_and(|timing| timing.transfer_size() == 0.0) {
                 continue;
             }
-            bytes += chunk.bytes;
+            // What came in a chunk's place may be far smaller than the chunk.
+            bytes += timing.as_ref().map_or(chunk.bytes, |timing| timing.decoded_body_size() as usize);
             if let Some(timing) = timing {
                 arrived_bytes += timing.transfer_size();
                 // A whole round is long enough to be timed without the round trip.

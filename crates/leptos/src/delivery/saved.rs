@@ -19,10 +19,8 @@ fn storage() -> Option<Storage> {
 
 impl Saved {
     pub fn new(endpoint: &str) -> Self {
-        Self {
-            prefix: ["idlewire:", if endpoint == DEFAULT_ENDPOINT { "outbox" } else { endpoint }, ":"]
-                .concat(),
-        }
+        let name = if endpoint == DEFAULT_ENDPOINT { "outbox" } else { endpoint };
+        Self { prefix: format!("idlewire:{name}:") }
     }
 
     /// The value is the time at which it was made, a space, and its body.
@@ -55,6 +53,6 @@ impl Saved {
     }
 
     fn name(&self, key: &str) -> String {
-        [&self.prefix, key].concat()
+        format!("{}{key}", self.prefix)
     }
 }

@@ -86,7 +86,7 @@ impl Tracker {
                 observer: Observer::new(options.threshold, options.attribute, on_entries),
                 sender: Sender::new(options.endpoint.clone()),
                 listeners: Listeners::default(),
-                sightings: RefCell::new(Sightings::new(options.dwell.as_millis() as f64)),
+                sightings: RefCell::new(Sightings::new(options.dwell.as_secs_f64() * 1000.0)),
                 batcher: RefCell::default(),
                 is_shown: Cell::new(false),
                 was_shown: Cell::new(false),
@@ -151,7 +151,7 @@ impl Tracker {
 
     pub fn begin_new_view(self: &Rc<Self>) {
         self.end_view();
-        self.sightings.replace(Sightings::new(self.options.dwell.as_millis() as f64));
+        self.sightings.replace(Sightings::new(self.options.dwell.as_secs_f64() * 1000.0));
         self.sender.begin_new_view();
         self.was_shown.set(false);
         self.follow_visibility();

@@ -135,7 +135,7 @@ pub fn use_prefetch(impressions: Impressions) -> Prefetch {
 /// [`use_prefetch`] with options.
 pub fn use_prefetch_with_options(impressions: Impressions, options: UsePrefetchOptions) -> Prefetch {
     let prefetch = Prefetch(InBrowser::new(|| {
-        let queue = RefCell::new(Queue::new(options.at_once, options.fresh_for.as_millis() as f64));
+        let queue = RefCell::new(Queue::new(options.at_once, options.fresh_for.as_secs_f64() * 1000.0));
         Rc::new(Prefetcher {
             impressions,
             options,

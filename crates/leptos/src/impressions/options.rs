@@ -10,7 +10,7 @@ use crate::delivery::{DEFAULT_ENDPOINT, Receipt, to_json};
 /// The attribute that holds an element's key, unless another is named.
 pub const DEFAULT_ATTRIBUTE: &str = "data-impression";
 
-type WriteBody = dyn Fn(&Receipt, &Batch) -> Option<String>;
+pub(super) type WriteBody = dyn Fn(&Receipt, &Batch) -> Option<String>;
 
 /// Options for [`provide_impressions_with_options`](super::provide_impressions_with_options).
 pub struct ImpressionOptions {
@@ -19,7 +19,7 @@ pub struct ImpressionOptions {
     pub(super) endpoint: String,
     pub(super) attribute: &'static str,
     pub(super) placement_attribute: Option<&'static str>,
-    pub(super) write_body: Box<WriteBody>,
+    write_body: Option<Box<WriteBody>>,
     pub(super) counts_clicks: bool,
     pub(super) is_naive: bool,
 }
@@ -32,7 +32,7 @@ impl Default for ImpressionOptions {
             endpoint: DEFAULT_ENDPOINT.to_owned(),
             attribute: DEFAULT_ATTRIBUTE,
             placement_attribute: None,
-            write_body: body_writer(Payload::of),
+            write_body: None,
             counts_clicks: false,
             is_naive: false,
         }
@@ -77,13 +77,18 @@ impl ImpressionOptions {
     ///
     /// It is also called when the page is hidden with nothing to report, as a last chance to add something.
     pub fn payload<P: Serialize>(self, payload: impl Fn(&Batch) -> Option<P> + 'static) -> Self {
-        Self { write_body: body_writer(payload), ..self }
+        Self { write_body: Some(body_writer(payload)), ..self }
     }
 
     /// Does all the work inside the observer's callback, with a request for each impression.
     /// It is for comparison.
     pub fn naive(self, is_naive: bool) -> Self {
         Self { is_naive, ..self }
+    }
+
+    /// The default is chosen this late so that an app with a payload of its own does not ship both.
+    pub(super) fn take_body_writer(&mut self) -> Box<WriteBody> {
+        self.write_body.take().unwrap_or_else(|| body_writer(Payload::of))
     }
 }
 

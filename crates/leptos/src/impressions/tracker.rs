@@ -16,6 +16,7 @@ use web_sys::{Element, Event, MouseEvent, ResizeObserver};
 
 use super::batcher::Batcher;
 use super::observer::{Change, Observer};
+use super::options::WriteBody;
 use super::sightings::Sightings;
 use super::{Batch, ImpressionEvent, ImpressionOptions, Kind, Reason, Record};
 use crate::Listeners;
@@ -53,6 +54,7 @@ pub struct Tracker {
     pub observer: Observer,
     pub sender: Rc<Sender>,
     pub listeners: Listeners<ImpressionEvent>,
+    write_body: Box<WriteBody>,
     sightings: RefCell<Sightings>,
     batcher: RefCell<Batcher>,
     is_shown: Cell<bool>,
@@ -73,7 +75,8 @@ fn step(tracker: &Weak<Tracker>, step: Step) -> impl Fn() + use<> {
 }
 
 impl Tracker {
-    pub fn new(options: ImpressionOptions) -> Rc<Self> {
+    pub fn new(mut options: ImpressionOptions) -> Rc<Self> {
+        let write_body = options.take_body_writer();
         Rc::new_cyclic(|this: &Weak<Self>| {
             let on_resize = Closure::new(step(this, Self::follow_layout));
             let resizes = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).unwrap_throw();
@@ -86,6 +89,7 @@ impl Tracker {
                 observer: Observer::new(options.threshold, options.attribute, on_entries),
                 sender: Sender::new(options.endpoint.clone()),
                 listeners: Listeners::default(),
+                write_body,
                 sightings: RefCell::new(Sightings::new(options.dwell.as_secs_f64() * 1000.0)),
                 batcher: RefCell::default(),
                 is_shown: Cell::new(false),
@@ -293,7 +297,7 @@ impl Tracker {
             batches.push(Batch { reason, records: Vec::new() });
         }
         for batch in &batches {
-            self.sender.queue(&|receipt| (self.options.write_body)(receipt, batch));
+            self.sender.queue(&|receipt| (self.write_body)(receipt, batch));
         }
         let may_never_run_again = self.has_left.get() || document().hidden();
         if may_never_run_again { self.sender.send_before_leaving() } else { self.sender.send_due() }

@@ -1,5 +1,7 @@
 //! How much of the archive may be fetched, and in what rounds.
 
+use std::ops::Range;
+
 use idlewire_search::{ChunkInfo, Manifest};
 
 /// What a reader who never searches downloads: 256 KiB, less room for the manifest.
@@ -63,6 +65,17 @@ impl Budget {
     }
 }
 
+/// For how long after `from` some request was under way. A busy device leaves gaps, which are not the link's fault.
+pub fn time_in_flight(mut requests: Vec<Range<f64>>, from: f64) -> f64 {
+    requests.sort_unstable_by(|a, b| a.start.total_cmp(&b.start));
+    let (mut total, mut until) = (0.0, from);
+    for Range { start, end } in requests {
+        total += (end - start.max(until)).max(0.0);
+        until = until.max(end);
+    }
+    total
+}
+
 /// The leading chunks that together fit `limit`.
 fn within<'a>(
     limit: usize,
@@ -121,6 +134,11 @@ mod tests {
     #[test]
     fn typing_that_cancels_every_round_does_not_stop_a_fast_link() {
         assert!(asked_for(Extent::Whole, 100_000, 90.0, 1).1);
+    }
+
+    #[test]
+    fn the_link_is_timed_only_while_a_request_is_under_way() {
+        assert_eq!(time_in_flight(vec![300.0..310.0, 0.0..50.0, 10.0..30.0, 40.0..60.0], 20.0), 50.0);
     }
 
     #[test]

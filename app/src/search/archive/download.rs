@@ -9,7 +9,7 @@ use idlewire_search::{ChunkInfo, Manifest};
 use leptos::prelude::*;
 use web_sys::RequestCache;
 
-use super::budget::{Extent, Transfer};
+use super::budget::{Extent, Transfer, time_in_flight};
 use super::{Held, LocalArchive};
 use crate::search::fetch;
 
@@ -117,7 +117,7 @@ impl Drop for Meter<'_> {
         }
         let cancelled_after_ms = self.is_whole.is_none().then(|| now() - self.start);
         // The browser's own times leave out a busy main thread.
-        let (mut bytes, mut arrived_bytes, mut first, mut last) = (0, 0.0, f64::INFINITY, 0.0_f64);
+        let (mut bytes, mut arrived_bytes, mut first, mut requests) = (0, 0.0, f64::INFINITY, Vec::new());
         for (chunk, url) in self.round.iter().zip(self.urls) {
             let timing = resource_timing(url)
                 .filter(|timing| timing.response_end() >= self.start && timing.decoded_body_size() > 0.0);
@@ -132,10 +132,12 @@ impl Drop for Meter<'_> {
                 // A whole round is long enough to be timed without the round trip.
                 let began =
                     if self.is_whole.is_some() { timing.response_start() } else { timing.request_start() };
-                (first, last) = (first.min(began), last.max(timing.response_end()));
+                first = first.min(began);
+                requests.push(timing.request_start()..timing.response_end());
             }
         }
-        let transfer = Transfer { bytes, arrived_bytes, arrived_in_ms: last - first, cancelled_after_ms };
+        let arrived_in_ms = time_in_flight(requests, first);
+        let transfer = Transfer { bytes, arrived_bytes, arrived_in_ms, cancelled_after_ms };
         self.held.budget.borrow_mut().charge(transfer);
     }
 }

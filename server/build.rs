@@ -45,7 +45,8 @@ mod embed {
 
     fn compile(root: &Path, out: &Path, profile: &str) -> Result<PathBuf> {
         // The outer build locks its own folder. This one is where cargo-leptos builds the same dependencies.
-        let folder = out.ancestors().nth(4).context("OUT_DIR is not inside a target folder")?.join("front");
+        let target = out.ancestors().skip_while(|folder| !folder.ends_with("build")).nth(2);
+        let folder = target.context("OUT_DIR is not inside a target folder")?.join("front");
         let status = Command::new(env::var("CARGO")?)
             .current_dir(root)
             .args(["rustc", "--package=idlewire-frontend", "--lib", "--features=lazy"])

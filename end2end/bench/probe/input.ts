@@ -18,7 +18,7 @@ async function play(steps: Step[]) {
   const start = performance.now();
   const sent = [];
   for (const [ms, send] of steps) {
-    await sleep(start + ms - performance.now());
+    await sleep(Math.max(0, start + ms - performance.now()));
     const event = send((tick + 1 + performance.now() - start) / 1000);
     event.catch(() => {}); // reported below
     sent.push(event);

@@ -49,6 +49,17 @@ window.IntersectionObserver = class extends UntimedObserver {
   }
 };
 
+// DevTools could list them, but its `queryObjects` never answers on a page with a split module.
+const memories = new Set<WebAssembly.Memory>();
+for (const name of ['instantiate', 'instantiateStreaming'] as const) {
+  const instantiate = WebAssembly[name];
+  Reflect.set(WebAssembly, name, async (...args: unknown[]) => {
+    const made = await Reflect.apply(instantiate, WebAssembly, args);
+    for (const item of Object.values((made.instance ?? made).exports)) if (item instanceof WebAssembly.Memory) memories.add(item);
+    return made;
+  });
+}
+
 /** No more than a page of them, so that watching a long list costs no more than a short one. */
 function results() {
   const rows: Element[] = [];
@@ -124,6 +135,7 @@ const recorder = {
   codeBytesBefore: (time: number) => (performance.getEntriesByType('resource') as PerformanceResourceTiming[])
     .filter(({ name, startTime }) => /\.(js|wasm)$/.test(name) && startTime < time)
     .reduce((bytes, { encodedBodySize }) => bytes + encodedBodySize, 0),
+  wasmBytes: () => [...memories].reduce((bytes, { buffer }) => bytes + buffer.byteLength, 0),
   async timeRequest(url: string) {
     const start = performance.now();
     await (await fetch(url)).arrayBuffer();

@@ -54,7 +54,6 @@ export async function cold(tab: Tab, query: string, oracle: Oracle | null): Prom
     lastFinalMs: keys.at(-1)!.final,
     indexReadyMs: Math.max(0, log.marks[READY] - log.focused),
     keysBeforeReady: keys.filter((key) => key.at < log.marks[READY]).length,
-    dataKB: (await tab.bytes((type) => !/javascript|wasm|html|css|font|image/.test(type))) / 1000,
   };
   return { figures, problems: [...wrongTotals(log.frames, oracle), ...stories] };
 }

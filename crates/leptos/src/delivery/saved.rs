@@ -41,6 +41,7 @@ impl Saved {
         {
             let Some(key) = name.strip_prefix(&self.prefix) else { continue };
             let message = storage.get_item(&name).ok().flatten().and_then(|value| {
+                // A `char` pattern would bring its searcher into the first download.
                 let (made, body) = value.split_once(|letter: char| !letter.is_ascii_digit())?;
                 Some(Message { key: key.to_owned(), body: body.to_owned(), made: made.parse().ok()? })
             });

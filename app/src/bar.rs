@@ -35,7 +35,7 @@ pub fn Bar(
             <nav class="bar-modes" aria-label="Mode">{Mode::ALL.map(mode_link)}</nav>
             <CostSwitch />
             <Counts instruments />
-            <nav class="bar-tools" aria-label="Instruments">
+            <nav aria-label="Instruments">
                 {has_compare.then(|| view! { <a href="/compare">"Compare"</a> })}
                 <a href="/model">"Model"</a>
                 <InspectLink is_open />
@@ -61,14 +61,14 @@ fn CostSwitch() -> impl IntoView {
     let settings = use_settings();
     let set = move |is_on: bool| {
         settings::experiment(settings, |settings| {
-            settings.filter_cost_ms = if is_on { SYNTHETIC_COST_MS } else { 0 }
+            settings.synthetic_cost_ms = if is_on { SYNTHETIC_COST_MS } else { 0 }
         });
         address::keep("slow", if is_on { "1" } else { "" });
     };
     // The reader may have checked the box before hydration, so this never unchecks it.
     let switch = NodeRef::<html::Input>::new();
     switch.on_load(move |switch| {
-        switch.set_checked(switch.checked() || settings.read_untracked().filter_cost_ms > 0)
+        switch.set_checked(switch.checked() || settings.read_untracked().synthetic_cost_ms > 0)
     });
     view! {
         <label>

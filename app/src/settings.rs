@@ -79,7 +79,7 @@ pub struct Settings {
     pub page: PageSettings,
     pub group: Group,
     /// Synthetic load: milliseconds of busy work in each search.
-    pub filter_cost_ms: u32,
+    pub synthetic_cost_ms: u32,
     pub search_slice: Duration,
     pub index_deadline: Option<Duration>,
     /// The archive is not indexed until this is unset.
@@ -99,7 +99,7 @@ impl Settings {
                 _ => Group::Assigned,
             },
             page,
-            filter_cost_ms: if is_slow { SYNTHETIC_COST_MS } else { 0 },
+            synthetic_cost_ms: if is_slow { SYNTHETIC_COST_MS } else { 0 },
             search_slice: DEFAULT_SLICE,
             index_deadline: Some(INDEX_DEADLINE),
             holds_index: false,

@@ -1,8 +1,8 @@
 // Who is measured on what. A cell is left out only where no row of the table could use it.
 
 export const PARTS = [
-  'load', 'scroll', 'cold', 'warm', 'memory', 'slow-load', 'slow-search', 'slow-click', 'firefox-click', 'webkit-click', 'list',
-  'get', 'post', 'new-story',
+  'load', 'scroll', 'cold', 'warm', 'memory', 'slow-load', 'slow-search', 'later-search', 'slow-click', 'firefox-click',
+  'webkit-click', 'list', 'get', 'post', 'new-story',
 ] as const;
 export type Part = (typeof PARTS)[number];
 
@@ -11,12 +11,13 @@ export const LARGE = 100_000;
 
 const SEARCH: Part[] = ['cold', 'warm'];
 const LARGE_SEARCH: Part[] = [...SEARCH, 'memory'];
+const FIRST_SEARCHES: Part[] = ['slow-search', 'later-search'];
 const CLICKS: Part[] = ['slow-click', 'firefox-click', 'webkit-click'];
 
 export const CONTENDERS = {
   idlewire: {
-    small: ['load', 'scroll', ...SEARCH, 'slow-load', 'slow-search', ...CLICKS, 'get', 'post'],
-    large: [...LARGE_SEARCH, 'slow-search', 'new-story'],
+    small: ['load', 'scroll', ...SEARCH, 'slow-load', ...FIRST_SEARCHES, ...CLICKS, 'get', 'post'],
+    large: [...LARGE_SEARCH, ...FIRST_SEARCHES, 'new-story'],
   },
   // Another build of Idlewire, from --baseline.
   baseline: { small: ['scroll', ...SEARCH, 'get'], large: [...LARGE_SEARCH, 'new-story'] },
@@ -31,8 +32,8 @@ export const CONTENDERS = {
   // Its index is many times larger and slower to build than any other, so it can only win once that is ready.
   worker: { small: ['warm'], large: ['warm'] },
   // The others need the whole archive before they can answer, so only these two compete on a slow link.
-  pagefind: { small: ['slow-search'], large: ['slow-search'] },
-  debounced: { small: ['slow-search', ...CLICKS], large: ['slow-search'] },
+  pagefind: { small: FIRST_SEARCHES, large: FIRST_SEARCHES },
+  debounced: { small: [...FIRST_SEARCHES, ...CLICKS], large: FIRST_SEARCHES },
   // One long list: on idlewire-leptos, on plain <For>, and on React.
   'list-idlewire': { small: ['list'], large: [] },
   'list-leptos': { small: ['list'], large: [] },

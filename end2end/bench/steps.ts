@@ -1,5 +1,6 @@
 // The steps of a run. Each is one visit or one burst of requests, and yields the outcomes of its parts.
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from '@playwright/test';
 import type { Engine } from '../engines/webdriver.ts';
 import { newStory, writeNews } from './edition.ts';
@@ -14,7 +15,7 @@ import { load, startTrace } from './probe/load.ts';
 import { memory } from './probe/memory.ts';
 import { scroll } from './probe/scroll.ts';
 import { cold, skipCold, warm } from './probe/search.ts';
-import { slowClick, slowLoad, slowSearch } from './probe/slow-link.ts';
+import { READING_MS, slowClick, slowLoad, slowSearch } from './probe/slow-link.ts';
 import { HYDRATED, openTab, type Tab } from './probe/visit.ts';
 import type { Outcome } from './results.ts';
 import { type Server, startServer } from './servers.ts';
@@ -77,9 +78,11 @@ const readSlowly = (turn: Turn) => onSlowLink(turn, async (tab) => {
   if (turn.parts.includes('slow-click')) turn.record('slow-click', await slowClick(tab));
 });
 
-const searchSlowly = (turn: Turn) => onSlowLink(turn, async (tab, link) => {
+const searchSlowly = (part: Part, readingMs: number) => (turn: Turn) => onSlowLink(turn, async (tab, link) => {
   const barePath = turn.contender === 'idlewire' ? '/api/search?q=' : undefined;
-  turn.record('slow-search', await slowSearch(tab, link, turn.options.coldQuery, turn.oracle, barePath));
+  await tab.call('mark', HYDRATED);
+  await sleep(readingMs);
+  turn.record(part, await slowSearch(tab, link, turn.options.coldQuery, turn.oracle, barePath));
 });
 
 const clickSlowlyIn = (engine: Engine) => async ({ server, record }: Turn) => {
@@ -109,7 +112,8 @@ export const STEPS: { parts: Part[]; take(turn: Turn): Promise<void> }[] = [
   { parts: ['load', 'scroll'], take: read },
   { parts: ['cold', 'warm', 'memory'], take: search },
   { parts: ['slow-load', 'slow-click'], take: readSlowly },
-  { parts: ['slow-search'], take: searchSlowly },
+  { parts: ['slow-search'], take: searchSlowly('slow-search', 0) },
+  { parts: ['later-search'], take: searchSlowly('later-search', READING_MS) },
   { parts: ['firefox-click'], take: clickSlowlyIn('firefox') },
   { parts: ['webkit-click'], take: clickSlowlyIn('webkit') },
   { parts: ['list'], take: typeIntoList },

@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Page, Route } from '@playwright/test';
 import { expect, hasMark, open, test, waitForMark } from './fixtures.ts';
 import { box, expectResults, list, watchSearches } from './support/results.ts';
 import { ShapedLink } from './support/link.ts';
@@ -111,6 +111,24 @@ test.describe("with a publisher's long archive", () => {
     await box(page).fill('1999');
     await expectResults(page, '1999', matching(server.stories(), '1999'));
     expect(asked).toEqual([]);
+  });
+
+  test('a stale answer that is on its way is let arrive, so its connection stays open', async ({ page }) => {
+    await page.route(CHUNK, () => {});
+    const stale = Promise.withResolvers<Route>();
+    await page.route('**/api/search?q=19&*', stale.resolve);
+    await open(page);
+    await box(page).fill('1');
+    await expect(list(page)).toHaveAttribute('data-query', '1');
+    // With the clock held, the wait before a request is cancelled never ends.
+    await page.evaluate(() => ((time) => void (performance.now = () => time))(performance.now()));
+    await box(page).press('9');
+    const route = await stale.promise;
+    await box(page).press('9');
+    await expect(list(page)).toHaveAttribute('data-query', '199');
+    await route.continue();
+    expect((await route.request().response())?.status()).toBe(200);
+    await expect(list(page)).toHaveAttribute('data-query', '199');
   });
 
   test('a returning reader fetches only what a new story changed', async ({ page, server }) => {

@@ -90,9 +90,9 @@ test('Back within the page restores the query that the address had', async ({ pa
 
 test('the links to other pages of results follow a new query', async ({ page }) => {
   await open(page, '/?q=the&page=2');
-  await expect(page.getByRole('link', { name: 'Newer results' })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Previous results' })).toBeVisible();
   await box(page).fill('a');
-  await expect(page.getByRole('link', { name: 'Newer results' })).toHaveCount(0);
+  await expect(page.getByRole('link', { name: 'Previous results' })).toHaveCount(0);
   await expect(page.getByRole('link', { name: 'More results' })).toHaveAttribute('href', /\/\?q=a&page=2$/);
 });
 

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use super::run::{List, Run};
 use super::script::{Action, QUERY, script};
 use super::{Setup, input};
-use crate::activity::{Activity, Event};
+use crate::activity::{Event, use_activity};
 use crate::inspector::{Instruments, start_instruments};
 use crate::mode::Mode;
 use crate::settings::{self, use_settings};
@@ -27,7 +27,7 @@ enum Stage {
     /// Every key has been pressed.
     Typed,
     Done,
-    Unkept,
+    StorageBlocked,
 }
 
 #[derive(Clone, Copy)]
@@ -45,11 +45,11 @@ struct Player {
 pub fn Replay(setup: Setup, children: Children) -> impl IntoView {
     let settings = use_settings();
     let mode = settings.read_untracked().page.mode;
-    settings::experiment(settings, |settings| settings.filter_cost_ms = setup.cost_ms);
+    settings::experiment(settings, |settings| settings.synthetic_cost_ms = setup.cost_ms);
     let (stage, start, lists) =
         (RwSignal::new(Stage::Loading), StoredValue::default(), StoredValue::default());
     let player = Player { setup, mode, instruments: start_instruments(), stage, start, lists };
-    expect_context::<Activity>().listen(move |event, at| player.hear(event, at));
+    use_activity().listen(move |event, at| player.hear(event, at));
     Effect::new(move |_| {
         if mode == Mode::ALL[0] {
             Run::forget_all(setup);
@@ -67,7 +67,7 @@ pub fn Replay(setup: Setup, children: Children) -> impl IntoView {
     let place = Mode::ALL.iter().position(|other| *other == mode).unwrap_or_default() + 1;
     let status = move || match stage.get() {
         Stage::Loading => "loading and indexing the archive",
-        Stage::Unkept => "the run cannot be kept: this browser blocks sessionStorage",
+        Stage::StorageBlocked => "the run cannot be kept: this browser blocks sessionStorage",
         _ => "replayed input, which is not counted",
     };
     view! {
@@ -125,7 +125,7 @@ impl Player {
         let next = Mode::ALL.into_iter().skip_while(|mode| *mode != self.mode).nth(1);
         match self.run().and_then(|run| run.keep(self.setup, self.mode)) {
             Some(()) => _ = location().replace(&self.setup.address(next)),
-            None => self.stage.set(Stage::Unkept),
+            None => self.stage.set(Stage::StorageBlocked),
         }
     }
 

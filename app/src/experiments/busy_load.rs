@@ -9,7 +9,7 @@ use idlewire_scheduler::{Idle, Priority, Task, for_each_sliced, now};
 use leptos::prelude::*;
 
 use super::loads::spin;
-use crate::activity::{Activity, Event};
+use crate::activity::{Activity, Event, use_activity};
 use crate::settings::use_settings;
 
 const STEP_MS: u32 = 2;
@@ -45,7 +45,7 @@ impl BusyLoad {
     pub(super) fn new(is_on: bool) -> Self {
         let (finished, first_tap_ms) = Default::default();
         let is_naive = use_settings().read_untracked().is_naive();
-        Self { finished, first_tap_ms, is_on, is_naive, activity: expect_context() }
+        Self { finished, first_tap_ms, is_on, is_naive, activity: use_activity() }
     }
 
     /// The jobs that are not done, by name. The style sheet hides what they render.

@@ -6,7 +6,7 @@ use idlewire_leptos::sleep;
 use idlewire_scheduler::{Controller, Priority, Scope, Task, now, yield_behind};
 use leptos::prelude::*;
 
-use crate::activity::{Activity, Event};
+use crate::activity::{Event, use_activity};
 
 const PIECE_MS: f64 = 4.0;
 const FRAME_WORK_MS: f64 = 8.0;
@@ -20,7 +20,7 @@ pub fn spin(ms: f64) {
 
 #[component]
 pub fn Banner(is_demoted: Signal<bool>) -> impl IntoView {
-    let activity: Activity = expect_context();
+    let activity = use_activity();
     // Holds the timeline when the index is ready, or the banner's work would scroll that out of sight.
     activity.listen(move |event, _| {
         if matches!(event, Event::IndexReady) {
@@ -43,7 +43,7 @@ pub fn Banner(is_demoted: Signal<bool>) -> impl IntoView {
 /// It works in each frame, and prepares the next in all the time between, which leaves none idle.
 #[component]
 pub fn Animation(is_on: Signal<bool>) -> impl IntoView {
-    let (name, activity) = ("animation (synthetic)", expect_context::<Activity>());
+    let (name, activity) = ("animation (synthetic)", use_activity());
     Effect::new(move |_| {
         let scope = Scope::new();
         if is_on.get() {

@@ -93,7 +93,7 @@ fn start(Running { setup, busy_load }: Running, settings: RwSignal<Settings>) {
         settings.page.eager_archive = true;
         match first.trial() {
             Trial::BuildIndex => settings.holds_index = true,
-            Trial::SlowSearch => settings.filter_cost_ms = SYNTHETIC_COST_MS,
+            Trial::SlowSearch => settings.synthetic_cost_ms = SYNTHETIC_COST_MS,
             Trial::RunawayBanner => {
                 settings.index_deadline = first.is_with("deadline").then_some(INDEX_DEADLINE)
             }

@@ -44,11 +44,11 @@ impl Delays {
 }
 
 /// The measured delays, then the model's. `None` without keys, and for the modes that it lacks.
-pub fn compare(keys: &[Key], filter_cost: f64, mode: Mode, slice: Option<f64>) -> Option<[Delays; 2]> {
+pub fn compare(keys: &[Key], search_cost: f64, mode: Mode, slice: Option<f64>) -> Option<[Delays; 2]> {
     let presses: Vec<_> = keys.iter().map(|key| key.at).collect();
     let forecast = match mode {
-        Mode::Scheduled => predict_typing(filter_cost, slice, &presses),
-        Mode::Naive => predict_naive_typing(filter_cost, &presses),
+        Mode::Scheduled => predict_typing(search_cost, slice, &presses),
+        Mode::Naive => predict_naive_typing(search_cost, &presses),
         Mode::Debounce | Mode::Worker => return None,
     };
     Some([Delays::of(keys)?, Delays::of(&forecast.ok()?)?])

@@ -16,7 +16,7 @@ use web_sys::{Element, HtmlAnchorElement, MouseEvent, PerformanceResourceTiming}
 
 use super::Notes;
 use super::score::{Click, Score};
-use crate::activity::{Activity, Event};
+use crate::activity::{Event, use_activity};
 use crate::card::ID_ATTRIBUTE;
 use crate::experiments::{Running, Trial};
 use crate::search::CHUNKS_PATH;
@@ -105,7 +105,7 @@ impl Instruments {
     }
 
     fn follow_page(self) {
-        let (recorder, activity) = (self.recorder, expect_context::<Activity>());
+        let (recorder, activity) = (self.recorder, use_activity());
         recorder.on_entry(move |entry| self.note(|notes| notes.count(entry)));
         activity.stop_tracing();
         activity.listen(move |event, at| {
@@ -150,8 +150,8 @@ impl Instruments {
                 setup.into_iter().partition(|it| it.trial() == Trial::SlowSearch);
             let mut load: Vec<_> = load.into_iter().map(|setup| setup.in_words()).collect();
             load.extend(
-                (settings.filter_cost_ms > 0)
-                    .then(|| format!("Synthetic {} ms a search", settings.filter_cost_ms)),
+                (settings.synthetic_cost_ms > 0)
+                    .then(|| format!("Synthetic {} ms a search", settings.synthetic_cost_ms)),
             );
             let load = if load.is_empty() { "No synthetic load".to_owned() } else { load.join(". ") };
             let slices = slices.first().and_then(|setup| Some(setup.variant?.label.to_owned()));

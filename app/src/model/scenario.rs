@@ -15,6 +15,7 @@ pub(super) const LONGEST_NAME: usize = 24;
 
 /// The model's clock counts hundredths of a millisecond, so that ten slices of 0.1 end at exactly 1.
 pub(super) fn on_clock(time: f64) -> f64 {
+    // Adding zero turns -0 into 0.
     (time * 100.0).round() / 100.0 + 0.0
 }
 

@@ -17,10 +17,11 @@ pub fn Overlay(figures: FrontFigures) -> impl IntoView {
 
     // Cards must not move under the editor's pointer, unless the editor has just asked for that.
     let is_outdated = Memo::new(move |_| figures.read().edition != edition);
+    let shown_changes = changes.clone();
     Effect::new(move || {
         if action.value().read().as_ref().is_some_and(Result::is_ok) {
             live.resume();
-            if is_outdated.get() {
+            if figures.read().changes != shown_changes {
                 _ = window().location().reload();
             }
         }

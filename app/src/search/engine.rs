@@ -14,7 +14,7 @@ use super::answer::{Answer, MOST_RESULTS, SEARCH_PATH};
 use super::archive::{LocalArchive, Lookup, spend};
 use super::edition::Edition;
 use super::{fetch, parameters};
-use crate::activity::{Activity, Event, Source};
+use crate::activity::{Activity, Event, Source, use_activity};
 use crate::mode::{DEBOUNCE, Mode};
 use crate::settings::{Settings, use_settings};
 
@@ -64,7 +64,7 @@ pub fn use_answer(
     let memory =
         InBrowser::new(|| Rc::new(RefCell::new(Memory { answer: first.clone(), ..Memory::default() })));
     let engine =
-        Engine { memory, attempt: RwSignal::new(0), archive, edition, settings, activity: expect_context() };
+        Engine { memory, attempt: RwSignal::new(0), archive, edition, settings, activity: use_activity() };
     let question = move || Question {
         request: request.get(),
         ranks: ranks.get(),
@@ -105,7 +105,7 @@ impl Engine {
     async fn find(self, memory: &RefCell<Memory>, question: Question, begun: Option<Answer>) -> Answer {
         let start = now();
         let (cost_ms, is_naive) =
-            self.settings.with_untracked(|settings| (settings.filter_cost_ms, settings.is_naive()));
+            self.settings.with_untracked(|settings| (settings.synthetic_cost_ms, settings.is_naive()));
         let report_if_unscheduled = || {
             if is_naive {
                 self.activity.report(Event::Unscheduled { name: "search", start });

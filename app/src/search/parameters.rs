@@ -10,13 +10,17 @@ pub fn parse(query: &str) -> (Request, usize) {
         match &*name {
             // The search box could not hold a control character.
             "q" => request.text = value.replace(char::is_control, " "),
-            "sort" => request.sort = if value == "newest" { Sort::Newest } else { Sort::Best },
+            "sort" => request.sort = sort(&value),
             "section" => request.section = Some(value.into_owned()).filter(|section| !section.is_empty()),
             "page" => page = value.parse().unwrap_or(1).max(1),
             _ => {}
         }
     }
     (request, page)
+}
+
+pub fn sort(name: &str) -> Sort {
+    if name == "newest" { Sort::Newest } else { Sort::Best }
 }
 
 /// A request's parameters. An empty value stands for the default.

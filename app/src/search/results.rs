@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use super::answer::PAGE;
 use super::form::FORM_ID;
 use super::history::History;
+use super::parameters;
 use super::state::SearchState;
 use crate::activity::Source;
 use crate::address::is_plain;
@@ -112,7 +113,7 @@ fn Filters(history: History) -> impl IntoView {
         choose(&|request| request.section = section.clone());
     };
     let choose_sort = move |event| {
-        let sort = if event_target_value(&event) == "newest" { Sort::Newest } else { Sort::Best };
+        let sort = parameters::sort(&event_target_value(&event));
         choose(&|request| request.sort = sort);
     };
     // `prop:selected` would undo a choice that was made before hydration.
@@ -216,6 +217,6 @@ fn Paging() -> impl IntoView {
         >
             "More results"
         </a>
-        {move || earlier_page.get().map(|page| view! { <a rel="prev" href=move || link(page)>"Newer results"</a> })}
+        {move || earlier_page.get().map(|page| view! { <a rel="prev" href=move || link(page)>"Previous results"</a> })}
     }
 }

@@ -9,7 +9,6 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::JsonEncoding;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsValue;
 
 /// The pause between one answer and the next request, so requests never overlap.
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -92,7 +91,7 @@ where
     };
     Effect::new(move || {
         // The answer that brought this page set a cookie, so the token need not stay in the history.
-        _ = forget_token();
+        crate::address::keep("token", "");
         live.last.set(Some(Ok(())));
         leptos::task::spawn_local_scoped_with_cancellation(async move {
             loop {
@@ -104,12 +103,6 @@ where
         });
     });
     live
-}
-
-fn forget_token() -> Result<(), JsValue> {
-    let url = crate::address::current();
-    url.search_params().delete("token");
-    window().history()?.replace_state_with_url(&JsValue::NULL, "", Some(&url.href()))
 }
 
 #[component]

@@ -9,7 +9,7 @@ pub struct Story {
     pub id: String,
     /// How many times its title, summary or body has been corrected.
     pub revision: u32,
-    /// Its publisher took it out of the feed while it was new. It is off the front page, and its link works.
+    /// Its publisher took it out of the feed while it was new. It is off the front page and its section, but search finds it and its link works.
     pub is_pulled: bool,
     pub title: String,
     /// One that was cut ends with an ellipsis.

@@ -11,6 +11,7 @@ use crate::host::{self, Via};
 use crate::queue::{Plan, Resume, TaskId, TaskQueue, Turn, Why};
 use crate::trace::{self, Lane};
 use crate::wakes::Wakes;
+use crate::yielding::IS_UNSLICED;
 use crate::{DEFAULT_SLICE, Priority, millis};
 
 pub(crate) type BoxedFuture = Pin<Box<dyn Future<Output = ()>>>;
@@ -193,6 +194,8 @@ impl Runtime {
     fn spend_wake(&self, start: f64, least: Priority) {
         self.awake.set(true);
         self.yielded.set(None);
+        // A panic in unsliced work leaves it set, and in WASM no destructor runs that could clear it.
+        IS_UNSLICED.set(false);
         if !host::survives(&mut || self.run_tasks(start, least))
             && let Some(id) = self.running.take()
         {

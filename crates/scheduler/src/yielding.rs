@@ -116,7 +116,7 @@ pub async fn unsliced<T>(work: impl Future<Output = T>) -> T {
     .await
 }
 
-thread_local!(static IS_UNSLICED: Cell<bool> = const { Cell::new(false) });
+thread_local!(pub(crate) static IS_UNSLICED: Cell<bool> = const { Cell::new(false) });
 
 /// One future for every kind of yield, so that its code is not repeated at each `.await`.
 enum Yield {

@@ -5,6 +5,7 @@ mod index;
 mod query;
 mod rank;
 mod search;
+mod segment;
 mod text;
 
 use serde::{Deserialize, Serialize};

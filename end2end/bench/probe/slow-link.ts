@@ -6,7 +6,7 @@ import type { Outcome } from '../results.ts';
 import { keyFigures, wrongStories, wrongTotals } from './search.ts';
 import { HYDRATED, type Tab, WATCHING } from './visit.ts';
 
-/** From hydration to the click. A dwell is 1 s of it. */
+/** From hydration to a click, or to a later search. A dwell is 1 s of it. */
 export const READING_MS = 3000;
 
 export async function slowLoad(tab: Tab): Promise<Outcome> {
@@ -16,7 +16,7 @@ export async function slowLoad(tab: Tab): Promise<Outcome> {
   return { figures: { watchingMs: marks[WATCHING] ?? marks[HYDRATED], hydratedMs: marks[HYDRATED] }, problems: [] };
 }
 
-/** Typing starts as soon as the page has hydrated. `barePath` answers the same query with nothing else to do. */
+/** `barePath` answers the same query with nothing else to do. */
 export async function slowSearch(tab: Tab, link: Link, query: string, oracle: Oracle | null, barePath?: string): Promise<Outcome> {
   await tab.call('focusAfter', HYDRATED);
   const before = link.bytes();

@@ -20,11 +20,20 @@ export interface Target {
   floor?: 'page' | { figure: string };
 }
 
-const firstSearch = {
-  label: 'Slow 4G: first search, last key to final', unit: 'ms', part: 'slow-search', figure: 'lastFinalMs',
-  floor: { figure: 'bareMs' },
-} as const;
-const searchBytes = { label: 'Slow 4G: first search, received', unit: 'KB', part: 'slow-search', figure: 'receivedKB' } as const;
+/** The rows of a first search on slow 4G. */
+function firstSearch(part: Part, when: string): Target[] {
+  const time = { label: `Slow 4G: search ${when}, to final`, unit: 'ms', part, figure: 'lastFinalMs', floor: { figure: 'bareMs' } };
+  const bytes = { label: `Slow 4G: search ${when}, received`, unit: 'KB', part, figure: 'receivedKB' };
+  return [
+    { ...time, archive: 'small', ratio: 3, against: ['pagefind'] },
+    { ...time, archive: 'small', ratio: 1, against: ['debounced'] },
+    { ...time, archive: 'large', ratio: 10, against: ['pagefind'] },
+    { ...time, archive: 'large', ratio: 1, against: ['debounced'] },
+    { ...bytes, archive: 'small', ratio: 1, against: ['pagefind'] },
+    { ...bytes, archive: 'large', ratio: 4, against: ['pagefind'] },
+  ];
+}
+
 const counting = {
   label: 'Slow 4G: navigation to counting', unit: 'ms', part: 'slow-load', figure: 'watchingMs', archive: 'small',
 } as const;
@@ -36,12 +45,8 @@ const load = { part: 'load', archive: 'small', floor: 'page' } as const;
 const rate = { figure: 'perSecond', archive: 'small', moreIsBetter: true } as const;
 
 export const TARGETS: Target[] = [
-  { ...firstSearch, archive: 'small', ratio: 3, against: ['pagefind'] },
-  { ...firstSearch, archive: 'small', ratio: 1, against: ['debounced'] },
-  { ...firstSearch, archive: 'large', ratio: 10, against: ['pagefind'] },
-  { ...firstSearch, archive: 'large', ratio: 1, against: ['debounced'] },
-  { ...searchBytes, archive: 'small', ratio: 1, against: ['pagefind'] },
-  { ...searchBytes, archive: 'large', ratio: 4, against: ['pagefind'] },
+  ...firstSearch('slow-search', 'at once'),
+  ...firstSearch('later-search', 'after 3 s'),
   { ...counting, ratio: 2, against: ['react', 'leptos'] },
   { ...counting, ratio: 1, against: ['recipe'] },
   { ...click, label: 'Slow 4G: click to article, Chromium', part: 'slow-click' },

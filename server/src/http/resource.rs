@@ -26,7 +26,7 @@ pub enum Cache {
     /// It changes with the edition.
     Revalidate,
     /// As `Revalidate`, for a page of cards, which also differs by `Save-Data`.
-    Front,
+    Cards,
 }
 
 impl Cache {
@@ -36,7 +36,7 @@ impl Cache {
             Self::Day => ("public, max-age=86400", "Accept-Encoding"),
             Self::Article => ("private, max-age=300", "Accept-Encoding, Save-Data"),
             Self::Revalidate => ("no-cache", "Accept-Encoding"),
-            Self::Front => ("no-cache", "Accept-Encoding, Save-Data"),
+            Self::Cards => ("no-cache", "Accept-Encoding, Save-Data"),
         };
         [(header::CACHE_CONTROL, cache_control), (header::VARY, vary)]
             .map(|(name, value)| (name, HeaderValue::from_static(value)))
@@ -67,7 +67,7 @@ impl Resource {
             content_type: HeaderValue::from_static(content_type),
             cache: cache.headers(),
             // Every reader gets the front page. The best quality would cost each edition half a second.
-            brotli_quality: if matches!(cache, Cache::Front) { 9 } else { 5 },
+            brotli_quality: if matches!(cache, Cache::Cards) { 9 } else { 5 },
         }
     }
 

@@ -95,6 +95,7 @@ fn body(opening: &[&str], background: &[&str], lexicon: &Lexicon, facts: Facts, 
         }
         lexicon.append(&mut text, paragraph, facts);
     }
+    // The copy has no spare capacity.
     text.as_str().to_owned()
 }
 

@@ -22,7 +22,7 @@ pub enum Format {
 #[derive(Clone, Copy)]
 enum Convention {
     DayFirst(Locale),
-    /// As in Chinese, Japanese and Hungarian. The locale's own pattern is used.
+    /// As in Chinese, Japanese and Korean. The locale's own pattern is used.
     YearFirst(Locale),
     /// Digits are the least wrong for a language that the C library's tables lack.
     Unknown,
@@ -60,8 +60,14 @@ impl Dates {
         let mut known = self.by_language.lock().unwrap_or_else(PoisonError::into_inner);
         known.get(language).copied().unwrap_or_else(|| {
             let convention = locale(language).map_or(Convention::Unknown, |locale| {
-                let starts_with_year = DateTime::UNIX_EPOCH.format_localized("%x", locale).to_string();
-                let is_year_first = starts_with_year.starts_with("1970") && !starts_with_year.contains('-');
+                let mut epoch = String::new();
+                // chrono cannot write the patterns of Thai, Persian and a few others, so those get ours.
+                let is_year_first = DateTime::UNIX_EPOCH
+                    .format_localized("%x", locale)
+                    .write_to(&mut epoch)
+                    .is_ok()
+                    && epoch.trim_start_matches(|letter: char| !letter.is_ascii_digit()).starts_with("1970")
+                    && !epoch.contains('-');
                 if is_year_first { Convention::YearFirst(locale) } else { Convention::DayFirst(locale) }
             });
             known.insert(language.to_owned(), convention);
@@ -99,6 +105,8 @@ fn dates_follow_the_language_and_the_zone() {
         ("no", Format::Dateline, "tirsdag 5 januar 2027"),
         ("ur", Format::Day, "5 جنوری 2027"),
         ("zh-Hans-CN", Format::Dateline, "2027年01月05日 星期二"),
+        ("zh-TW", Format::Day, "西元2027年01月05日"),
+        ("th", Format::Day, "5 ม.ค. 2027"),
         ("x-klingon", Format::Dateline, "2027-01-05"),
     ] {
         assert_eq!(dates.write(time, language, format), expected, "{language}");
@@ -107,4 +115,15 @@ fn dates_follow_the_language_and_the_zone() {
         dates.write("2027-07-04T13:59:00Z".parse().unwrap(), "en", Format::Minute),
         "4 Jul 2027, 23:59"
     );
+}
+
+#[test]
+fn every_language_has_dates() {
+    let (dates, time) = (Dates::new(TimeZone::UTC), "2027-01-04T18:30:00Z".parse().unwrap());
+    let two_letters = ('a'..='z').flat_map(|first| ('a'..='z').map(move |second| format!("{first}{second}")));
+    for language in two_letters.chain(["shn", "mnw", "lzh", "az-IR"].map(String::from)) {
+        for format in [Format::Day, Format::Minute, Format::Dateline, Format::Byline] {
+            assert!(dates.write(time, &language, format).contains("2027"), "{language}");
+        }
+    }
 }

@@ -84,12 +84,12 @@ pub async fn page(State(site): State<Arc<Site>>, request: Request) -> Response {
                 let front =
                     Box::pin(render(&site, &edition, variant, None, None, Answer::blank(Default::default())))
                         .await;
-                Resource::new(front, HTML, Cache::Front)
+                Resource::new(front, HTML, Cache::Cards)
             };
             kept.get_or_init(make).await.respond(&head.headers)
         }
         Ok(answer) => (
-            Cache::Front.headers(),
+            Cache::Cards.headers(),
             Html(
                 Box::pin(render(
                     &site,

@@ -54,5 +54,5 @@ pub async fn page(
             ..PageSettings::default()
         },
     };
-    (Cache::Front.headers(), site.render(&uri, move || provide_context(data.clone())).await).into_response()
+    (Cache::Cards.headers(), site.render(&uri, move || provide_context(data.clone())).await).into_response()
 }

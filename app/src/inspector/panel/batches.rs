@@ -16,7 +16,7 @@ pub fn Batches() -> impl IntoView {
     let kept = instruments.memo(|notes| notes.deliveries.numbers());
     let end = move || before.get().map_or(kept.get().end, |end| end.max(kept.get().start + 1));
     let page = instruments.memo(move |notes| {
-        let end = before.get().map_or(usize::MAX, |end| end.max(kept.get().start + 1));
+        let end = end();
         let shown = notes.deliveries.latest.iter().rev().skip_while(|delivery| delivery.number >= end);
         shown.take(PAGE).cloned().enumerate().collect::<Vec<_>>()
     });

@@ -19,7 +19,7 @@ pub fn Experiments() -> impl IntoView {
     };
     view! {
         <nav class="inspector-experiments" aria-label="Experiments">
-            <a href=format!("/?inspect=1&mode={}", mode.name()) aria-current=current.is_none().then_some("true")>
+            <a href=without_experiment(mode) aria-current=current.is_none().then_some("true")>
                 "None"
             </a>
             {EXPERIMENTS.iter().map(link).collect_view()}
@@ -58,9 +58,8 @@ pub fn address_in(mode: Mode) -> Signal<String> {
     let (settings, running) = (use_settings(), use_context::<Running>());
     Signal::derive(move || {
         let setup = running.map(|running| running.setup.get());
-        let address =
-            setup.map_or_else(|| format!("/?inspect=1&mode={}", mode.name()), |setup| setup.address(mode));
-        address + if settings.read().filter_cost_ms > 0 { "&slow=1" } else { "" }
+        let address = setup.map_or_else(|| without_experiment(mode), |setup| setup.address(mode));
+        address + if settings.read().synthetic_cost_ms > 0 { "&slow=1" } else { "" }
     })
 }
 
@@ -76,7 +75,7 @@ fn ExperimentCard(running: Running) -> impl IntoView {
     };
     let look_for = experiment.in_naive_mode.filter(|_| settings.read_untracked().is_naive());
     let synthetic = move || match experiment.trial {
-        Trial::SlowSearch if settings.read().filter_cost_ms == 0 => "Nothing: the bar's switch is off.",
+        Trial::SlowSearch if settings.read().synthetic_cost_ms == 0 => "Nothing: the bar's switch is off.",
         _ => experiment.synthetic,
     };
     view! {
@@ -104,4 +103,8 @@ fn choice(running: Running, variant: &'static Variant) -> AnyView {
     let href = setup.address(if is_possible { mode } else { Mode::Scheduled });
     let is_current = move || (running.setup.get() == setup).then_some("true");
     view! { <a href=href aria-current=is_current on:click=switch>{variant.label}</a> }.into_any()
+}
+
+fn without_experiment(mode: Mode) -> String {
+    format!("/?inspect=1&mode={}", mode.name())
 }

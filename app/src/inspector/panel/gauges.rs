@@ -32,7 +32,7 @@ pub fn Gauges() -> impl IntoView {
                 {instruments.text(index_in_words)}
             </dd>
             <dt>"Own cost"</dt>
-            <dd data-cost="">{instruments.text(move |notes| cost_in_words(instruments.recorder.cost(), notes))}</dd>
+            <dd>{instruments.text(move |notes| cost_in_words(instruments.recorder.cost(), notes))}</dd>
             <dt>"Cards"</dt>
             <dd>
                 <label>

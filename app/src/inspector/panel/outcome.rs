@@ -70,7 +70,7 @@ fn KeyDelays(setup: RwSignal<Setup>) -> impl IntoView {
         let key = recorder.read(|_, keys| keys.last().copied().filter(|key| !key.is_tap)).flatten();
         let column = typing.iter().find(|(slice, _)| *slice == setup.get_untracked().slice());
         if let Some((key, (_, typing))) =
-            key.zip(column).filter(|_| is_search && settings.read_untracked().filter_cost_ms > 0)
+            key.zip(column).filter(|_| is_search && settings.read_untracked().synthetic_cost_ms > 0)
         {
             typing.write().add(key);
         }

@@ -23,7 +23,7 @@ pub fn Settings(state: State) -> impl IntoView {
         state.edit(|scenario| scenario.slice = slice);
     };
     view! {
-        <section class="model-settings">
+        <section>
             <h3>"Slicing"</h3>
             <input
                 type="range"

@@ -41,14 +41,16 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// The chunks to fetch together next. None means that no more may be.
+    /// The chunks to fetch together next. None means that no more may be. `missing` is in the manifest's order.
     pub fn next_round(&self, extent: Extent, manifest: &Manifest, missing: &[ChunkInfo]) -> Vec<ChunkInfo> {
         let limit = match extent {
             Extent::Nothing => 0,
             Extent::Opening => OPENING_BYTES,
             Extent::Whole => usize::MAX,
         };
-        let wanted = within(limit, manifest.chunks.iter()).filter(|chunk| missing.contains(chunk));
+        let mut missing = missing.iter().peekable();
+        let wanted =
+            within(limit, manifest.chunks.iter()).filter(|chunk| missing.next_if_eq(chunk).is_some());
         within(SLOW_LINK_BYTES.saturating_sub(self.slow_bytes), wanted)
             .take(CHUNKS_IN_ROUND)
             .cloned()

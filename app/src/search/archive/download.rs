@@ -1,6 +1,5 @@
 //! Fetches the manifest and the chunks that the browser lacks.
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use idlewire_leptos::{resource_timing, sleep};
@@ -20,7 +19,7 @@ pub const CHUNKS_PATH: &str = "/archive/";
 /// A request that takes longer has stalled.
 const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Ends when all of `extent` is here, or as much as the link allows.
+/// Fetches all of `extent`, or as much as the link allows, and then indexes it.
 pub async fn run(local: LocalArchive, extent: Extent) {
     let Some(held) = local.held.get() else { return };
     let (mut failures, mut damaged) = (0, Vec::new());
@@ -33,7 +32,7 @@ pub async fn run(local: LocalArchive, extent: Extent) {
 
 async fn attempt(
     local: LocalArchive,
-    held: &Rc<Held>,
+    held: &Held,
     extent: Extent,
     is_retry: bool,
     damaged: &mut Vec<String>,
@@ -63,10 +62,6 @@ async fn attempt(
             return Some(());
         }
         fetch_round(held, &url(CHUNKS_PATH), &round, damaged).await?;
-        // Naive mode indexes everything at the end, in one piece.
-        if !local.settings.read_untracked().is_naive() {
-            local.index(Rc::clone(held));
-        }
     }
 }
 

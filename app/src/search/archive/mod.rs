@@ -21,7 +21,7 @@ pub use self::store::{Lookup, spend};
 use self::worker::SearchWorker;
 use super::Answer;
 use super::edition::Edition;
-use crate::activity::{Activity, Event};
+use crate::activity::{Activity, Event, use_activity};
 use crate::settings::{Settings, use_settings};
 
 /// Taking in a chunk is brief, so it need not wait long behind other work.
@@ -48,7 +48,7 @@ pub struct LocalArchive {
 }
 
 pub fn use_archive(edition: Edition) -> LocalArchive {
-    let (settings, activity) = (use_settings(), expect_context());
+    let (settings, activity) = (use_settings(), use_activity());
     let held = InBrowser::new(|| {
         let worker =
             settings.read_untracked().page.worker.as_ref().map(|url| SearchWorker::start(url, activity));

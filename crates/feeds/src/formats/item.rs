@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Document, Entry, dates};
 use crate::identity::{Head, Prints};
 use crate::text::pictures::{self, Picture};
-use crate::text::{MAX_URL_BYTES, Text, can_be_base, line, summary, web_url, with_base};
+use crate::text::{MAX_URL_BYTES, Text, can_be_base, has_markup, line, summary, web_url, with_base};
 use crate::{Body, Story};
 
 /// The longest section, byline or name of a feed, in characters.
@@ -121,7 +121,7 @@ impl Item {
             (Some(Text::Html(html)), Some(base)) if Some(base) != link.as_ref() && html.contains('<') => {
                 Body::Html(with_base(&html, base))
             }
-            (Some(Text::Html(html)), _) if html.contains('<') || html.contains('&') => Body::Html(html),
+            (Some(Text::Html(html)), _) if has_markup(&html) => Body::Html(html),
             (Some(Text::Html(text) | Text::Plain(text) | Text::Loose(text)), _) => Body::Text(text),
             (None, _) => Body::default(),
         };

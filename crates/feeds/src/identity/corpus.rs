@@ -68,8 +68,8 @@ impl Corpus {
         self.histories.insert(key.into(), history);
     }
 
-    pub fn remove(&mut self, key: &str) -> Option<History> {
-        self.histories.remove(key)
+    pub fn remove(&mut self, key: &str) {
+        self.histories.remove(key);
     }
 
     /// How many stories of `history` no feed here has.

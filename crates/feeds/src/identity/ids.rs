@@ -25,7 +25,7 @@ impl Id {
     /// Takes an id made from `seed` that is not `taken` yet.
     pub(super) fn take(mut seed: u64, taken: &mut HashSet<Id>, entry: &Entry) -> Self {
         while !taken.insert(Self::new(seed)) {
-            seed = hash(seed, entry, PARTS - 1);
+            seed = hash(seed, entry, LEVELS - 1);
         }
         Self::new(seed)
     }
@@ -53,7 +53,7 @@ impl FromStr for Id {
 
 /// How many ways there are to hash an item: by its key, then with its link and date, its summary and its
 /// title.
-const PARTS: usize = 4;
+const LEVELS: usize = 4;
 
 /// What the ids of `wanted` are made from, in a feed called `name`: the first hash of each that no other of
 /// `entries` shares. The title comes last, because headlines get edited.
@@ -62,7 +62,7 @@ pub fn seeds(name: &str, entries: &[Entry], wanted: &[usize]) -> HashMap<usize, 
     let mut undecided: Vec<_> =
         (0..entries.len()).filter(|&at| keys.contains(&entries[at].prints.key)).collect();
     let mut seeds = HashMap::default();
-    for level in 0..PARTS {
+    for level in 0..LEVELS {
         let mut counts = HashMap::<u64, usize>::default();
         for &position in &undecided {
             let entry = &entries[position];

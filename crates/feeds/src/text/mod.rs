@@ -79,7 +79,7 @@ impl Text {
     }
 }
 
-fn has_markup(source: &str) -> bool {
+pub fn has_markup(source: &str) -> bool {
     source.contains('<') || source.contains('&')
 }
 

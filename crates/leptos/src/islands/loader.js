@@ -125,7 +125,8 @@ function fetchParts(name) {
       if (!response.ok) throw new Error(response.statusText);
       await response.blob();
     });
-  return Promise.all(files.map(download));
+  // The island's own file is listed last. It is the largest, and keeps the link busy while small ones take turns.
+  return Promise.all(files.toReversed().map(download));
 }
 
 /** @type {WeakMap<Element, Promise<void>>} */

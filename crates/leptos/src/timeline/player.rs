@@ -82,7 +82,7 @@ impl Player {
 
     pub fn describe(self, pointer: &MouseEvent) -> Option<String> {
         self.with_scene(|scene| match self.canvas.hit(scene, pointer)? {
-            Hit::Key(key) => Some(format!("This {}", story_of(scene.keys?.get(key)?))),
+            Hit::Key(key) => Some(format!("This {}", key_in_words(scene.keys?.get(key)?))),
             Hit::Span(span) => Some(caption(&scene.spans[span])),
         })
     }
@@ -112,7 +112,7 @@ impl Player {
         let status = Status {
             is_paused: motion == Motion::Paused,
             motion: motion_in_words(motion, state.viewport.width),
-            last_key: last_key.map(|key| format!("Last {}", story_of(key))),
+            last_key: last_key.map(|key| format!("Last {}", key_in_words(key))),
         };
         if status != *self.status.read() {
             self.status.set(status);
@@ -145,7 +145,7 @@ fn motion_in_words(motion: Motion, width: f64) -> String {
     }
 }
 
-fn story_of(key: &Key) -> String {
+fn key_in_words(key: &Key) -> String {
     let painted = key.latency.map(|latency| format!(", and was painted after {}", duration(latency)));
     format!("{} waited {}{}.", key.name(), duration(key.delay), painted.unwrap_or_default())
 }

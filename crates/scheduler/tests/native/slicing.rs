@@ -4,7 +4,9 @@ use std::rc::Rc;
 use std::task::{Context, Waker};
 
 use idlewire_scheduler::Priority::{Background, UserBlocking, UserVisible};
-use idlewire_scheduler::{Controller, FakeBrowser, Task, for_each_sliced, trace, yield_behind, yield_now};
+use idlewire_scheduler::{
+    Controller, FakeBrowser, Task, for_each_sliced, trace, unsliced, yield_behind, yield_now,
+};
 
 use crate::support::{Log, ms};
 
@@ -154,4 +156,14 @@ fn another_executors_future_can_be_sliced_too() {
         browser.advance(0.0);
     }
     assert_eq!((paused_after, done.get()), (vec![1, 6, 11], 12));
+}
+
+#[test]
+fn a_panic_in_unsliced_work_does_not_turn_yielding_off() {
+    let browser = FakeBrowser::new();
+    TASK.spawn::<()>(unsliced(async { panic!("on purpose") }));
+    let yielding = TASK.spawn(yield_behind());
+    let mut next = TASK.run(move || yielding.is_finished());
+    browser.advance(0.0);
+    assert_eq!(next.try_result(), Some(Ok(false)));
 }

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::chunk::Chunk;
 use super::write::{cut, write};
-use super::{Archive, ChunkInfo, Loaded, Manifest, name_of};
+use super::{Archive, ChunkInfo, Manifest, name_of};
 use crate::Story;
 
 /// Uncompressed.
@@ -24,9 +24,23 @@ const MAX_CHUNK_WEIGHT: usize = 90_000;
 
 /// What the next edition needs to know of a story without building it.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Source {
+struct Source {
     fingerprint: u64,
     weight: usize,
+}
+
+/// A chunk as it is sent, and what it was written from.
+pub struct File {
+    bytes: Vec<u8>,
+    sources: Vec<Source>,
+}
+
+impl Archive {
+    /// A chunk of an archive that [`encode`] made, to send.
+    pub fn chunk_bytes(&self, name: &str) -> Option<&[u8]> {
+        let (_, file) = self.infos().iter().zip(&self.files).find(|(info, _)| info.name == name)?;
+        Some(&file.bytes)
+    }
 }
 
 /// Makes the complete, indexed archive of `count` stories, newest first, with the unchanged chunks of `previous`.
@@ -41,10 +55,9 @@ pub fn encode<'a>(
 ) -> Archive {
     let mut weights = HashMap::with_capacity_and_hasher(previous.progress().loaded, Default::default());
     let mut by_first_story = HashMap::default();
-    for (info, loaded) in previous.infos().iter().zip(&previous.chunks) {
-        let Some(Loaded { chunk, .. }) = loaded else { continue };
-        weights.extend(chunk.sources.iter().map(|source| (source.fingerprint, source.weight)));
-        by_first_story.extend(chunk.sources.first().map(|first| (first.fingerprint, (info, chunk))));
+    for (info, file) in previous.infos().iter().zip(&previous.files) {
+        weights.extend(file.sources.iter().map(|source| (source.fingerprint, source.weight)));
+        by_first_story.extend(file.sources.first().map(|first| (first.fingerprint, (info, file))));
     }
 
     let id_hashes: Vec<u64> = (0..count).map(|n| xxh3_64(id(n).as_bytes())).collect();
@@ -63,22 +76,20 @@ pub fn encode<'a>(
             return None;
         }
         match by_first_story.get(&sources[0].fingerprint) {
-            Some(&(info, chunk)) if chunk.sources == sources => Some((info.clone(), chunk.clone())),
+            Some(&(info, file)) if file.sources == sources => Some((info.clone(), file.clone())),
             _ => {
                 let bytes = write(run.map(&story))?;
                 let info = ChunkInfo { name: name_of(&bytes), bytes: bytes.len(), stories: sources.len() };
-                let mut chunk = Chunk::read(bytes).expect("a chunk is read as it was written");
-                chunk.sources = sources.to_vec();
-                Some((info, Arc::new(chunk)))
+                Some((info, Arc::new(File { bytes, sources: sources.to_vec() })))
             }
         }
     };
-    let (mut infos, mut chunks) = (Vec::new(), Vec::new());
+    let (mut infos, mut files) = (Vec::new(), Vec::new());
     let mut runs = Vec::from_iter((count > 0).then_some(0..count));
     while let Some(run) = runs.pop() {
-        if let Some((info, chunk)) = make_chunk(run.clone()) {
+        if let Some((info, file)) = make_chunk(run.clone()) {
             infos.push(info);
-            chunks.push(chunk);
+            files.push(file);
         } else {
             let lowest =
                 (run.start + 1..run.end).min_by_key(|n| id_hashes[*n]).expect("one story always fits");
@@ -88,9 +99,14 @@ pub fn encode<'a>(
 
     let mut archive = previous.clone();
     archive.set_manifest(Manifest { chunks: infos });
-    for (loaded, chunk) in archive.chunks.iter_mut().zip(chunks) {
-        *loaded = Some(Loaded { chunk, place: loaded.as_ref().and_then(|kept| kept.place) });
+    for (number, file) in files.iter().enumerate() {
+        if archive.contents.chunks[number].is_none() {
+            archive
+                .contents
+                .load(number, &Chunk::read(&file.bytes).expect("a chunk is read as it was written"));
+        }
     }
+    archive.files = files;
     while archive.index_step() {}
     archive
 }

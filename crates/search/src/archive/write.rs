@@ -117,7 +117,7 @@ impl Writer {
 
     fn finish(self) -> Option<Vec<u8>> {
         let items = self.vocabulary.items();
-        if items.len() > Token::ENTRIES.into() {
+        if items.len() >= Token::ENTRIES.into() {
             return None;
         }
         let mut uses = vec![0_usize; items.len()];

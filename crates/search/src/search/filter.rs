@@ -1,112 +1,90 @@
-//! Finds the tiers of every story: first from each segment of the index, then chunk by chunk, newest first.
-//! A chunk is scanned for what the index cannot say: the order of words, or anything if it is not yet indexed.
-
-use std::sync::Arc;
+//! Finds the tiers of every story, segment by segment. The text is scanned for what the index cannot say: the
+//! order of words, or anything if there is no index yet.
 
 use super::matches::Found;
-use super::scan::scan;
-use crate::archive::{Loaded, Place};
-use crate::index::Segment;
+use super::scan::Scan;
+use crate::archive::Contents;
 use crate::query::Pattern;
-use crate::rank::{ALL_TIERS, any_match};
-use crate::{Archive, Query, Request};
-
-/// In bytes of a chunk to scan. Counting one story's match takes about as long as one byte.
-const WORK_PER_STEP: usize = 64 * 1024;
+use crate::rank::any_match;
+use crate::segment::Segment;
+use crate::{Query, Request};
 
 pub struct Filter {
     query: Query,
-    /// Each term's patterns, by their positions.
-    patterns: Vec<(usize, usize)>,
-    segments: Vec<Arc<Segment>>,
-    /// The tiers of the stories of each segment that has been begun.
-    by_segment: Vec<Vec<u8>>,
-    /// How many patterns have narrowed the last of those.
-    patterns_done: usize,
-    /// The next one last.
-    chunks: Vec<Loaded>,
-    /// The tiers of the next chunk's stories, and how many terms have narrowed them.
+    /// The tiers of the stories of the segment in hand.
     tiers: Vec<u8>,
-    terms_done: usize,
+    /// What is left to do for that segment, the next job last. `None` between segments.
+    jobs: Option<Vec<Job>>,
     pub found: Found,
 }
 
+enum Job {
+    /// One pattern of a term.
+    LookUp {
+        term: usize,
+        pattern: usize,
+    },
+    Scan {
+        term: usize,
+        scan: Scan,
+    },
+}
+
 impl Filter {
-    pub fn new(request: &Request, archive: &Archive) -> Self {
-        let query = Query::new(&request.text);
-        let terms = query.terms.iter().enumerate();
-        let patterns: Vec<_> =
-            terms.flat_map(|(n, term)| (0..term.len()).map(move |place| (n, place))).collect();
-        let mut chunks: Vec<Loaded> = archive.loaded().cloned().collect();
-        chunks.reverse();
-        Self {
-            query,
-            patterns_done: patterns.len(),
-            patterns,
-            segments: archive.segments.clone(),
-            by_segment: Vec::new(),
-            chunks,
-            tiers: Vec::new(),
-            terms_done: 0,
-            found: Found::new(request),
-        }
+    pub fn new(request: &Request, contents: &Contents) -> Self {
+        let found = Found::new(request, contents.clone());
+        Self { query: Query::new(&request.text), tiers: Vec::new(), jobs: None, found }
     }
 
     /// Returns whether more is left.
     pub fn step(&mut self) -> bool {
-        if let Some(&(term, place)) = self.patterns.get(self.patterns_done) {
-            self.look_up(term, place);
-        } else if let Some(segment) = self.segments.get(self.by_segment.len()) {
-            self.by_segment.push(vec![ALL_TIERS; segment.stories()]);
-            self.patterns_done = 0;
-        } else {
-            let mut work = 0;
-            while work < WORK_PER_STEP {
-                let Some(done) = self.advance_chunk() else { return false };
-                work += done;
+        let Some(segment) = self.found.next_segment() else { return false };
+        let jobs = self.jobs.get_or_insert_with(|| {
+            self.tiers = segment.all_tiers();
+            plan(&self.query, segment)
+        });
+        let (terms, tiers) = (&self.query.terms, &mut self.tiers);
+        let is_done = match jobs.last_mut() {
+            Some(Job::LookUp { term, pattern }) => {
+                look_up(segment, &terms[*term][..=*pattern], tiers);
+                true
             }
+            Some(Job::Scan { term, scan }) => !scan.step(segment, &terms[*term], tiers),
+            None => {
+                self.found.add(std::mem::take(tiers));
+                self.jobs = None;
+                return true;
+            }
+        };
+        if is_done {
+            jobs.truncate(if any_match(tiers) { jobs.len() - 1 } else { 0 });
         }
         true
     }
+}
 
-    fn look_up(&mut self, term: usize, place: usize) {
-        let number = self.by_segment.len() - 1;
-        let (segment, tiers) = (&self.segments[number], &mut self.by_segment[number]);
-        let patterns = &self.query.terms[term][..=place];
-        segment.narrow(&patterns[place], tiers);
-        if let [.., first @ Pattern { is_spaceless: true, .. }, second] = patterns
-            && second.is_spaceless
-            && second.is_joined
-        {
-            segment.narrow_to_pair(first, second, tiers);
+fn plan(query: &Query, segment: &Segment) -> Vec<Job> {
+    let (mut scans, mut look_ups) = (Vec::new(), Vec::new());
+    for (term, patterns) in query.terms.iter().enumerate().rev() {
+        if segment.index.is_some() {
+            look_ups.extend((0..patterns.len()).rev().map(|pattern| Job::LookUp { term, pattern }));
         }
-        self.patterns_done = if any_match(tiers) { self.patterns_done + 1 } else { self.patterns.len() };
+        if segment.index.is_none() || patterns.len() > 1 {
+            scans.push(Job::Scan { term, scan: Scan::default() });
+        }
     }
+    scans.extend(look_ups);
+    scans
+}
 
-    /// Scans the next chunk for one term, or records its matches. Returns the work that took.
-    fn advance_chunk(&mut self) -> Option<usize> {
-        let Loaded { chunk, place } = self.chunks.last()?;
-        if self.terms_done == 0 {
-            self.tiers.clear();
-            match *place {
-                Some(Place { segment, first }) => {
-                    self.tiers.extend_from_slice(&self.by_segment[segment][first..][..chunk.stories()]);
-                }
-                None => self.tiers.resize(chunk.stories(), ALL_TIERS),
-            }
-        }
-        if any_match(&self.tiers) {
-            while let Some(term) = self.query.terms.get(self.terms_done) {
-                self.terms_done += 1;
-                if place.is_none() || term.len() > 1 {
-                    scan(chunk, term, &mut self.tiers);
-                    return Some(chunk.bytes().len());
-                }
-            }
-            self.found.add(chunk, &self.tiers);
-        }
-        self.chunks.pop();
-        self.terms_done = 0;
-        Some(self.tiers.len())
+/// Looks up the last of a term's first `patterns`.
+fn look_up(segment: &Segment, patterns: &[Pattern], tiers: &mut [u8]) {
+    let (Some(index), [before @ .., last]) = (&segment.index, patterns) else { return };
+    let words = &segment.dictionary.words;
+    index.narrow(words, last, tiers);
+    if let Some(first) =
+        before.last().filter(|first| first.is_spaceless && last.is_spaceless && last.is_joined)
+    {
+        index.narrow_to_pair(words, first, last, tiers);
     }
 }

@@ -1,4 +1,4 @@
-//! The answer to a search. It keeps a byte for each story of a chunk with a match, and spells only those asked for.
+//! The answer to a search. It keeps a byte for each story, and spells only those asked for.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -8,8 +8,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use memchr::memchr_iter;
 
-use crate::archive::chunk::{Chunk, Column};
+use crate::archive::Contents;
 use crate::rank::{LAST_TIER, TIERS, any_match};
+use crate::segment::Segment;
 use crate::{Request, Sort, Story};
 
 const MAX_SECTIONS: usize = 12;
@@ -21,11 +22,10 @@ struct Answer {
     found: Found,
     sections: Vec<String>,
     suggestion: Option<String>,
-    was_scanned: bool,
 }
 
 impl Matches {
-    pub(super) fn new(mut found: Found, suggestion: Option<String>, was_scanned: bool) -> Self {
+    pub(super) fn new(mut found: Found, suggestion: Option<String>) -> Self {
         // Only the first few are wanted, so each is put in its place.
         let mut best: Vec<(Reverse<usize>, String)> = Vec::new();
         for (section, count) in std::mem::take(&mut found.sections) {
@@ -34,7 +34,7 @@ impl Matches {
             best.truncate(MAX_SECTIONS);
         }
         let sections = best.into_iter().map(|(_, section)| section).collect();
-        Self(Arc::new(Answer { found, sections, suggestion, was_scanned }))
+        Self(Arc::new(Answer { found, sections, suggestion }))
     }
 
     pub fn total(&self) -> usize {
@@ -58,7 +58,7 @@ impl Matches {
 
     /// Whether some loaded story was not yet indexed.
     pub fn was_scanned(&self) -> bool {
-        self.0.was_scanned
+        !self.0.found.contents.is_indexed()
     }
 }
 
@@ -72,81 +72,76 @@ impl fmt::Debug for Matches {
 pub struct Found {
     sort: Sort,
     section: Option<String>,
-    chunks: Vec<Ranked>,
+    contents: Contents,
+    /// For each segment that is done, the bit of each story's best tier, or 0.
+    best: Vec<Vec<u8>>,
     sections: HashMap<String, usize>,
     pub total: usize,
     pub is_in_any_section: bool,
 }
 
-struct Ranked {
-    chunk: Arc<Chunk>,
-    /// The bit of each story's best tier, or 0.
-    best: Vec<u8>,
-    counts: [usize; TIERS],
-}
-
 impl Found {
-    pub fn new(request: &Request) -> Self {
-        let (sort, section) = (request.sort, request.section.clone());
+    pub fn new(request: &Request, contents: Contents) -> Self {
         Self {
-            sort,
-            section,
-            chunks: Vec::new(),
+            sort: request.sort,
+            section: request.section.clone(),
+            contents,
+            best: Vec::new(),
             sections: HashMap::default(),
             total: 0,
             is_in_any_section: false,
         }
     }
 
-    /// Adds the next chunk that has a match.
-    pub fn add(&mut self, chunk: &Arc<Chunk>, tiers: &[u8]) {
-        self.is_in_any_section = true;
-        let mut by_label = vec![0; chunk.labels()];
-        for (block, tiers) in tiers.chunks(16).enumerate().filter(|(_, tiers)| any_match(tiers)) {
-            for (label, tiers) in chunk.column(Column::Section, block * 16).zip(tiers) {
-                by_label[label] += usize::from(*tiers != 0);
-            }
-        }
-        let mut wanted = None;
-        for (label, count) in by_label.into_iter().enumerate().filter(|(_, count)| *count > 0) {
-            let section = chunk.label(label);
-            if self.section.as_deref() == Some(section) {
-                wanted = Some(label);
-            }
-            match self.sections.get_mut(section) {
-                Some(total) => *total += count,
-                None if section.is_empty() => {}
-                None => _ = self.sections.insert(section.to_owned(), count),
-            }
-        }
-
-        let mut best: Vec<u8> = match self.sort {
-            Sort::Best => tiers.iter().map(|tiers| tiers & tiers.wrapping_neg()).collect(),
-            Sort::Newest => tiers.iter().map(|tiers| tiers & LAST_TIER).collect(),
-        };
-        if self.section.is_some() {
-            for (best, label) in best.iter_mut().zip(chunk.column(Column::Section, 0)) {
-                *best *= u8::from(Some(label) == wanted);
-            }
-        }
-        let counts = std::array::from_fn(|tier| {
-            best.iter().map(|best| u16::from(*best == 1 << tier)).sum::<u16>().into()
-        });
-        self.total += counts.iter().sum::<usize>();
-        self.chunks.push(Ranked { chunk: chunk.clone(), best, counts });
+    /// The first whose tiers have not been added.
+    pub fn next_segment(&self) -> Option<&Segment> {
+        self.contents.segments.get(self.best.len()).map(Arc::as_ref)
     }
 
-    pub fn stories(&self, ranks: Range<usize>) -> Vec<Story> {
-        let (mut stories, mut skip) = (Vec::new(), ranks.start);
-        for tier in 0..TIERS {
-            for Ranked { chunk, best, counts } in &self.chunks {
-                if skip < counts[tier] && stories.len() < ranks.len() {
-                    let places = memchr_iter(1 << tier, best).skip(skip).take(ranks.len() - stories.len());
-                    stories.extend(places.map(|story| chunk.story(story)));
-                }
-                skip = skip.saturating_sub(counts[tier]);
+    pub fn add(&mut self, mut tiers: Vec<u8>) {
+        let Segment { dictionary, sections, .. } = &*self.contents.segments[self.best.len()];
+        let mut by_label = vec![0; dictionary.labels.len()];
+        for (tiers, labels) in tiers.chunks(64).zip(sections.chunks(64)).filter(|(tiers, _)| any_match(tiers))
+        {
+            for (tiers, label) in tiers.iter().zip(labels) {
+                by_label[usize::from(*label)] += usize::from(*tiers != 0);
             }
         }
-        stories
+        for (label, count) in by_label.into_iter().enumerate().filter(|(_, count)| *count > 0) {
+            let section = dictionary.label(label as u16);
+            self.is_in_any_section = true;
+            if self.section.as_deref().is_none_or(|wanted| wanted == section) {
+                self.total += count;
+            }
+            if !section.is_empty() {
+                *self.sections.entry(section.to_owned()).or_default() += count;
+            }
+        }
+
+        match self.sort {
+            Sort::Best => tiers.iter_mut().for_each(|tiers| *tiers &= tiers.wrapping_neg()),
+            Sort::Newest => tiers.iter_mut().for_each(|tiers| *tiers &= LAST_TIER),
+        }
+        if let Some(section) = &self.section {
+            let wanted = dictionary.labels.number(section.as_bytes());
+            tiers
+                .iter_mut()
+                .zip(sections)
+                .for_each(|(best, label)| *best *= u8::from(Some(*label) == wanted));
+        }
+        self.best.push(tiers);
+    }
+
+    /// Every segment must have been added.
+    pub fn stories(&self, ranks: Range<usize>) -> Vec<Story> {
+        let in_tier = |tier: usize| {
+            self.contents.chunks.iter().flatten().flat_map(move |chunk| {
+                let best = &self.best[chunk.segment][chunk.stories.clone()];
+                memchr_iter(1 << tier, best).map(move |story| (chunk, story))
+            })
+        };
+        ((0..TIERS).flat_map(in_tier).take(ranks.end.min(self.total)).skip(ranks.start))
+            .map(|(chunk, story)| chunk.rows.story(story, &self.contents.segments[chunk.segment].dictionary))
+            .collect()
     }
 }

@@ -8,11 +8,12 @@ mod suggest;
 use self::filter::Filter;
 pub use self::matches::Matches;
 use self::suggest::Suggester;
+use crate::archive::Contents;
 use crate::{Archive, Request};
 
 pub struct Search {
     request: Request,
-    archive: Archive,
+    contents: Contents,
     filter: Filter,
     stage: Stage,
 }
@@ -26,8 +27,9 @@ enum Stage {
 impl Search {
     /// Searches what `archive` holds now; it may change between steps.
     pub fn new(request: &Request, archive: &Archive) -> Self {
-        let filter = Filter::new(request, archive);
-        Self { request: request.clone(), archive: archive.clone(), filter, stage: Stage::Filtering }
+        let contents = archive.contents.clone();
+        let filter = Filter::new(request, &contents);
+        Self { request: request.clone(), contents, filter, stage: Stage::Filtering }
     }
 
     /// Does a fraction of a millisecond of work, and returns whether more is left.
@@ -36,7 +38,7 @@ impl Search {
             Stage::Filtering if self.filter.step() => {}
             Stage::Filtering if self.filter.found.is_in_any_section => self.stage = Stage::Done(None),
             Stage::Filtering => {
-                self.stage = Stage::Suggesting(Box::new(Suggester::new(&self.request, &self.archive)));
+                self.stage = Stage::Suggesting(Box::new(Suggester::new(&self.request, &self.contents)));
             }
             Stage::Suggesting(suggester) => {
                 if let Some(suggestion) = suggester.step().break_value() {
@@ -52,8 +54,7 @@ impl Search {
     pub fn finish(mut self) -> Matches {
         loop {
             if let Stage::Done(suggestion) = self.stage {
-                let was_scanned = self.archive.loaded().any(|loaded| loaded.place.is_none());
-                return Matches::new(self.filter.found, suggestion, was_scanned);
+                return Matches::new(self.filter.found, suggestion);
             }
             self.step();
         }

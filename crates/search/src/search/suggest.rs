@@ -7,12 +7,13 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::filter::Filter;
-use crate::archive::Loaded;
-use crate::index::Segment;
+use crate::archive::Contents;
+use crate::index::{Builder, Index};
 use crate::query::Pattern;
-use crate::rank::{ALL_TIERS, any_match};
+use crate::rank::any_match;
+use crate::segment::Segment;
 use crate::text::{Entry, Word, Words, is_double_quote};
-use crate::{Archive, MAX_QUERY_CHARS, Query, Request, Story};
+use crate::{MAX_QUERY_CHARS, Query, Request, Story};
 
 /// The words of a query's longest terms are the ones that may be changed.
 const MAX_WORDS: usize = 8;
@@ -20,22 +21,16 @@ const MAX_TRIALS: usize = 16;
 
 pub struct Suggester {
     request: Request,
-    archive: Archive,
+    contents: Contents,
     /// In the order in which they were typed.
     words: Vec<Typed>,
-    /// The segments, and then the chunks that are in none, each once for each word. The next one last.
-    to_read: Vec<(Source, usize)>,
-    /// An index of the unindexed chunk that is being read.
-    spare: Segment,
+    /// Each segment, once for each word. The next one last.
+    to_read: Vec<(usize, usize)>,
+    /// At work on the next segment, if that came with no index.
+    builder: Option<Builder>,
     /// The next one last.
     trials: Vec<Trial>,
     filter: Option<Filter>,
-}
-
-#[derive(Clone)]
-enum Source {
-    Segment(usize),
-    Chunk(Loaded),
 }
 
 struct Typed {
@@ -57,7 +52,7 @@ struct Near {
 type Trial = Vec<Option<String>>;
 
 impl Suggester {
-    pub fn new(request: &Request, archive: &Archive) -> Self {
+    pub fn new(request: &Request, contents: &Contents) -> Self {
         let query = Query::new(&request.text);
         let mut words: Vec<Typed> = Vec::new();
         for pattern in query.terms.iter().flatten().filter(|pattern| !pattern.is_spaceless) {
@@ -80,17 +75,15 @@ impl Suggester {
                 );
             }
         }
-        let unindexed = archive.loaded().filter(|loaded| loaded.place.is_none()).cloned().map(Source::Chunk);
-        let sources = (0..archive.segments.len()).map(Source::Segment).chain(unindexed);
-        let to_read =
-            sources.flat_map(|source| (0..words.len()).rev().map(move |n| (source.clone(), n))).collect();
-        let (request, archive) = (request.clone(), archive.clone());
-        Self { request, archive, words, to_read, spare: Segment::default(), trials: Vec::new(), filter: None }
+        let with_each_word = |segment| (0..words.len()).map(move |word| (segment, word));
+        let to_read = (0..contents.segments.len()).flat_map(with_each_word).collect();
+        let (request, contents) = (request.clone(), contents.clone());
+        Self { request, contents, words, to_read, builder: None, trials: Vec::new(), filter: None }
     }
 
     pub fn step(&mut self) -> ControlFlow<Option<String>> {
-        if let Some((source, word)) = self.to_read.pop() {
-            self.read(source, word);
+        if let Some(&(segment, word)) = self.to_read.last() {
+            self.read(segment, word);
             if self.to_read.is_empty() {
                 self.trials = plan(&self.words);
             }
@@ -99,7 +92,7 @@ impl Suggester {
         let Some(trial) = self.trials.last() else { return Break(None) };
         let Some(filter) = &mut self.filter else {
             let request = Request { text: self.rewrite(trial, str::to_owned), ..self.request.clone() };
-            self.filter = Some(Filter::new(&request, &self.archive));
+            self.filter = Some(Filter::new(&request, &self.contents));
             return Continue(());
         };
         if filter.step() {
@@ -116,25 +109,14 @@ impl Suggester {
         Continue(())
     }
 
-    fn read(&mut self, source: Source, word: usize) {
-        match source {
-            Source::Segment(number) => {
-                let segment = &self.archive.segments[number];
-                let mut in_edition = vec![0; segment.stories()];
-                for Loaded { chunk, place } in self.archive.loaded() {
-                    if let Some(place) = place.filter(|place| place.segment == number) {
-                        in_edition[place.first..][..chunk.stories()].fill(ALL_TIERS);
-                    }
-                }
-                self.words[word].gather(segment, in_edition);
-            }
-            Source::Chunk(Loaded { chunk, .. }) => {
-                if word == 0 {
-                    self.spare = Segment::default();
-                    self.spare.add(&chunk);
-                }
-                self.words[word].gather(&self.spare, vec![ALL_TIERS; chunk.stories()]);
-            }
+    /// Gathers the near words of one typed word in one segment, once that has an index.
+    fn read(&mut self, segment: usize, word: usize) {
+        let segment = &mut self.contents.segments[segment];
+        if let Some(index) = &segment.index {
+            self.words[word].gather(segment, index);
+            self.to_read.pop();
+        } else {
+            segment.index_step(&mut self.builder);
         }
     }
 
@@ -150,10 +132,11 @@ impl Suggester {
 }
 
 impl Typed {
-    fn gather(&mut self, segment: &Segment, mut in_edition: Vec<u8>) {
+    fn gather(&mut self, segment: &Segment, index: &Index) {
+        let words = &segment.dictionary.words;
         let typed = Entry::new(self.pattern.folded()).text();
         let length = typed.chars().count();
-        for (folded, stories) in segment.words_like(typed, self.edits) {
+        for (folded, uses) in index.words_like(words, typed, self.edits) {
             if folded.chars().count().abs_diff(length) > self.edits {
                 continue;
             }
@@ -161,7 +144,6 @@ impl Typed {
             if !(1..=self.edits).contains(&edits) {
                 continue;
             }
-            let uses = stories.filter(|story| in_edition[*story] != 0).count();
             match self.near.iter_mut().find(|near| near.folded == folded) {
                 Some(near) => near.uses.0 += uses,
                 None if uses == 0 => {}
@@ -169,8 +151,9 @@ impl Typed {
             }
         }
         if !self.is_known {
-            segment.narrow(&self.pattern, &mut in_edition);
-            self.is_known = any_match(&in_edition);
+            let mut tiers = segment.all_tiers();
+            index.narrow(words, &self.pattern, &mut tiers);
+            self.is_known = any_match(&tiers);
         }
     }
 }

@@ -144,8 +144,8 @@ fn a_large_index_survives_editions() {
     assert!(search(&reader, "no").was_scanned());
     while reader.index_step() {}
 
-    // A small change keeps nearly all of the index, and a large one leaves the first segment mostly stale.
-    for (withdrawn, least_indexed) in [(40_000..40_001, 65_000), (100..25_000, 35_000)] {
+    // Only the segments that change lose their index.
+    for (withdrawn, least_indexed) in [(40_000..40_001, 35_000), (100..25_000, 30_000)] {
         all.drain(withdrawn);
         served = edition(&served, &all);
         download(&mut reader, &served, || true);

@@ -39,7 +39,7 @@ fn loaded_stories(reader: &Archive, stories: &[Story]) -> Vec<Story> {
     let mut loaded = Vec::new();
     for chunk in &reader.manifest().unwrap().chunks {
         let own: Vec<Story> = rest.by_ref().take(chunk.stories).collect();
-        loaded.extend(own.into_iter().filter(|_| reader.chunk_bytes(&chunk.name).is_some()));
+        loaded.extend(own.into_iter().filter(|_| !reader.missing().any(|missing| missing == chunk)));
     }
     loaded
 }

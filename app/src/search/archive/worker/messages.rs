@@ -30,7 +30,7 @@ pub enum Call {
     Add(String),
     /// Does a stretch of indexing.
     Index,
-    /// Cancels the last, which then gets no reply.
+    /// Cancels the previous search, which then gets no reply.
     Search(Lookup),
 }
 
@@ -41,7 +41,7 @@ pub enum Outcome {
     Found(Answer, Source),
 }
 
-/// The worker's first has the id 0, and says that it has started.
+/// The worker's first reply has the id 0, and says that it has started.
 #[derive(Serialize, Deserialize)]
 pub struct Reply {
     pub id: u32,

@@ -1,4 +1,4 @@
-//! The distinct words of a segment, in one run of bytes that can be searched with SIMD.
+//! Up to 65,536 distinct strings, by number, in one run of bytes that can be searched with SIMD.
 
 use std::hash::BuildHasher;
 
@@ -14,7 +14,7 @@ pub struct Vocabulary {
     entries: Vec<u8>,
     /// Where each entry starts, and then where the next one will.
     starts: Vec<u32>,
-    numbers: HashTable<u32>,
+    numbers: HashTable<u16>,
     hasher: RandomState,
 }
 
@@ -30,25 +30,33 @@ impl Default for Vocabulary {
 }
 
 impl Vocabulary {
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
     #[inline]
     pub fn get(&self, number: usize) -> &[u8] {
         &self.entries[self.starts[number] as usize..self.starts[number + 1] as usize - 1]
     }
 
     #[inline]
-    pub fn number(&self, entry: &[u8]) -> Option<usize> {
-        let is_it = |number: &u32| self.get(*number as usize) == entry;
-        self.numbers.find(self.hash(entry), is_it).map(|number| *number as usize)
+    pub fn number(&self, entry: &[u8]) -> Option<u16> {
+        self.numbers.find(self.hash(entry), |number| self.get((*number).into()) == entry).copied()
     }
 
-    pub fn push(&mut self, entry: &[u8]) -> usize {
-        let number = self.numbers.len();
+    /// The number of `entry`, which is added if it is new.
+    #[inline]
+    pub fn intern(&mut self, entry: &[u8]) -> u16 {
+        self.number(entry).unwrap_or_else(|| self.push(entry))
+    }
+
+    fn push(&mut self, entry: &[u8]) -> u16 {
+        let number = self.len() as u16;
         self.entries.extend_from_slice(entry);
         self.entries.push(SEPARATOR);
         self.starts.push(self.entries.len() as u32);
         let mut numbers = std::mem::take(&mut self.numbers);
-        numbers
-            .insert_unique(self.hash(entry), number as u32, |number| self.hash(self.get(*number as usize)));
+        numbers.insert_unique(self.hash(entry), number, |number| self.hash(self.get((*number).into())));
         self.numbers = numbers;
         number
     }
@@ -58,12 +66,8 @@ impl Vocabulary {
         let (mut found, mut next) = (Vec::new(), 0);
         while let Some(offset) = pattern.find(&self.entries[self.starts[next] as usize..]) {
             let at = self.starts[next] + offset as u32;
-            // The next entry to hold a common pair of letters is near, so the search for it starts near.
-            let (starts, mut reach) = (&self.starts[next + 1..], 16);
-            while starts.get(reach).is_some_and(|start| *start <= at) {
-                reach *= 4;
-            }
-            let number = next + starts[..reach.min(starts.len())].partition_point(|start| *start <= at);
+            // The next entry to hold a common pair of letters is too near for a binary search to pay.
+            let number = next + self.starts[next + 1..].iter().take_while(|start| **start <= at).count();
             let fit = pattern.fit(Entry::new(self.get(number)), (at - self.starts[number]) as usize);
             found.extend(fit.map(|fit| (number, fit)));
             next = number + 1;

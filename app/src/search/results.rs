@@ -94,11 +94,14 @@ pub fn Results(history: History) -> impl IntoView {
 #[component]
 fn Filters(history: History) -> impl IntoView {
     let search: SearchState = expect_context();
-    let is_blank = Memo::new(move |_| search.answer.read().is_blank);
+    // Until the first search they are disabled, so that the plain form does not send them.
+    let is_unused = Memo::new(move |was: Option<&bool>| was != Some(&false) && search.answer.read().is_blank);
     let is_newest = Memo::new(move |_| search.request.read().sort == Sort::Newest);
     let chosen = Memo::new(move |_| search.request.read().section.clone());
-    let sections = Memo::new(move |_| {
-        let mut sections = search.answer.read().sections.clone();
+    let sections = Memo::new(move |last: Option<&Vec<String>>| {
+        let answer = search.answer.read();
+        // Hidden options are kept, since the next search mostly needs the same.
+        let mut sections = last.filter(|_| answer.is_blank).unwrap_or(&answer.sections).clone();
         sections.extend(chosen.get());
         sections.sort();
         sections.dedup();
@@ -134,22 +137,24 @@ fn Filters(history: History) -> impl IntoView {
         option(name.clone(), name, Signal::derive(move || *chosen.read() == wanted))
     };
     view! {
-        <select
-            node_ref=section_box
-            name="section"
-            form=FORM_ID
-            aria-label="Section"
-            disabled=is_blank
-            hidden=move || sections.read().is_empty()
-            on:change=choose_section
-        >
-            {option(String::new(), "All sections".into(), Signal::derive(move || chosen.read().is_none()))}
-            <For each=move || sections.get() key=String::clone children=section_option />
-        </select>
-        <select node_ref=sort_box name="sort" form=FORM_ID aria-label="Order" disabled=is_blank on:change=choose_sort>
-            {option("best".into(), "Best match".into(), Signal::derive(move || !is_newest.get()))}
-            {option("newest".into(), "Newest".into(), is_newest.into())}
-        </select>
+        <div class="filters">
+            <select
+                node_ref=section_box
+                name="section"
+                form=FORM_ID
+                aria-label="Section"
+                disabled=is_unused
+                hidden=move || sections.read().is_empty()
+                on:change=choose_section
+            >
+                {option(String::new(), "All sections".into(), Signal::derive(move || chosen.read().is_none()))}
+                <For each=move || sections.get() key=String::clone children=section_option />
+            </select>
+            <select node_ref=sort_box name="sort" form=FORM_ID aria-label="Order" disabled=is_unused on:change=choose_sort>
+                {option("best".into(), "Best match".into(), Signal::derive(move || !is_newest.get()))}
+                {option("newest".into(), "Newest".into(), is_newest.into())}
+            </select>
+        </div>
     }
 }
 

@@ -116,9 +116,11 @@ where
         return;
     };
     let key = key.into();
-    Effect::new(move || {
+    Effect::new(move |last_run: Option<()>| {
         let Some((tracker, element)) = impressions.0.get().zip(target.get()) else { return };
         let element: Element = element.unchecked_into();
+        // What was seen under the last key must not be credited to the new one.
+        last_run.inspect(|()| tracker.read());
         _ = element.set_attribute(tracker.options.attribute, &key.read());
         tracker.observer.watch(&element);
         let element = StoredValue::new_local(element);

@@ -62,6 +62,7 @@ pub struct Tracker {
     has_left: Cell<bool>,
     is_read_booked: Cell<bool>,
     read_timer: Timer,
+    layout_timer: Timer,
     dwell_timer: Timer,
     batch_timer: Timer,
     resizes: (ResizeObserver, Closure<dyn Fn()>),
@@ -78,7 +79,10 @@ impl Tracker {
     pub fn new(mut options: ImpressionOptions) -> Rc<Self> {
         let write_body = options.take_body_writer();
         Rc::new_cyclic(|this: &Weak<Self>| {
-            let on_resize = Closure::new(step(this, Self::follow_layout));
+            let on_resize = Closure::new(step(this, |tracker| {
+                // The page's height may change with every key, whose frame need not wait for this.
+                tracker.after(&tracker.layout_timer, "follow layout", READ_AFTER, Self::follow_layout);
+            }));
             let resizes = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).unwrap_throw();
             resizes.observe(&document().document_element().unwrap_throw());
             // In a microtask, so that the app can add its listeners first.
@@ -97,6 +101,7 @@ impl Tracker {
                 has_left: Cell::new(false),
                 is_read_booked: Cell::new(false),
                 read_timer: Timer::default(),
+                layout_timer: Timer::default(),
                 dwell_timer: Timer::default(),
                 batch_timer: Timer::default(),
                 resizes: (resizes, on_resize),

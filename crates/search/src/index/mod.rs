@@ -38,14 +38,15 @@ impl Index {
             return (0..TIERS)
                 .for_each(|tier| self.by_letter.narrow(letter_set(bit, tier), 1 << tier, tiers));
         }
-        let mut allowed = vec![0; tiers.len()];
+        // Every posting is within this length, so the loop has no bounds check.
+        let mut allowed = [0; SEGMENT_STORIES];
         for (word, fit) in words.holding(pattern) {
             let by_field = Field::ALL.map(|field| fit.tiers(field));
             for posting in self.postings(word) {
                 allowed[usize::from(posting / 2)] |= by_field[usize::from(posting % 2)];
             }
         }
-        tiers.iter_mut().zip(allowed).for_each(|(story, allowed)| *story &= allowed);
+        tiers.iter_mut().zip(&allowed).for_each(|(story, allowed)| *story &= allowed);
     }
 
     /// Rules out most of the stories in which one spaceless letter does not follow the other.

@@ -1,7 +1,8 @@
 //! What every route gets: security headers, compression, and a 500 in place of a panic.
 
 use axum::Router;
-use axum::http::{HeaderValue, header};
+use axum::body::Body;
+use axum::http::{HeaderValue, Response, header};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 use tower::ServiceBuilder;
@@ -23,6 +24,8 @@ pub fn with_layers(router: Router, policy: &str) -> Router {
             .layer(set(header::X_FRAME_OPTIONS, "DENY"))
             // Queries and tokens are in addresses, so no other site is told them.
             .layer(set(header::REFERRER_POLICY, "same-origin"))
+            // A body that may be compressed has room for an encoder, which each layer above would copy.
+            .map_response(|response: Response<_>| response.map(Body::new))
             // It passes over a `Resource`, which is compressed already.
             .layer(CompressionLayer::new())
             .layer(CatchPanicLayer::new()),

@@ -1,7 +1,8 @@
 //! A body that is compressed once for each encoding asked for, and revalidated by its hash.
 
 use std::io::Write;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use axum::body::Body;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
@@ -15,6 +16,10 @@ pub const HTML: &str = "text/html; charset=utf-8";
 pub const JSON: &str = "application/json";
 /// A larger body takes milliseconds to compress, which would hold up other requests.
 const QUICK_BYTES: usize = 16 * 1024;
+/// A page that is sent this often is compressed again, in the background. That takes an eighth off the front page
+/// and a third of a second, which is too much to spend on an edition that few will see.
+const POPULAR_AFTER: u32 = 100;
+const BEST_QUALITY: i32 = 11;
 
 #[derive(Clone, Copy)]
 pub enum Cache {
@@ -50,7 +55,14 @@ pub struct Resource {
     etag: HeaderValue,
     content_type: HeaderValue,
     cache: [(HeaderName, HeaderValue); 2],
-    brotli_quality: i32,
+    /// Only a page of cards, since every reader gets one.
+    recompressed: Option<Arc<Recompressed>>,
+}
+
+#[derive(Default)]
+struct Recompressed {
+    times_sent: AtomicU32,
+    brotli: OnceLock<Bytes>,
 }
 
 impl Resource {
@@ -66,8 +78,7 @@ impl Resource {
             gzip: OnceLock::new(),
             content_type: HeaderValue::from_static(content_type),
             cache: cache.headers(),
-            // Every reader gets the front page. The best quality would cost each edition half a second.
-            brotli_quality: if matches!(cache, Cache::Cards) { 9 } else { 5 },
+            recompressed: matches!(cache, Cache::Cards).then(Arc::default),
         }
     }
 
@@ -93,7 +104,7 @@ impl Resource {
         let body = match preferred(request) {
             Encoding::Brotli => {
                 headers.insert(header::CONTENT_ENCODING, const { HeaderValue::from_static("br") });
-                self.encoded(&self.brotli, Self::make_brotli)
+                self.smallest().unwrap_or_else(|| self.encoded(&self.brotli, Self::make_brotli))
             }
             Encoding::Gzip => {
                 headers.insert(header::CONTENT_ENCODING, const { HeaderValue::from_static("gzip") });
@@ -103,6 +114,17 @@ impl Resource {
         };
         *response.body_mut() = body.clone().into();
         response
+    }
+
+    /// Counts a request for brotli, and gives the best compression once that is ready.
+    fn smallest(&self) -> Option<&Bytes> {
+        let recompressed = self.recompressed.as_ref()?;
+        let ready = recompressed.brotli.get();
+        if ready.is_none() && recompressed.times_sent.fetch_add(1, Ordering::Relaxed) == POPULAR_AFTER {
+            let (plain, recompressed) = (self.plain.clone(), Arc::clone(recompressed));
+            tokio::task::spawn_blocking(move || recompressed.brotli.set(brotli(&plain, BEST_QUALITY)));
+        }
+        ready
     }
 
     fn encoded<'a>(&self, kept: &'a OnceLock<Bytes>, make: fn(&Self) -> Bytes) -> &'a Bytes {
@@ -115,19 +137,21 @@ impl Resource {
     }
 
     fn make_brotli(&self) -> Bytes {
-        let quality = self.brotli_quality;
-        let lgwin = (self.plain.len().next_power_of_two().ilog2() as i32).clamp(10, 22);
-        let params =
-            BrotliEncoderParams { quality, lgwin, size_hint: self.plain.len(), ..Default::default() };
-        let mut packed = Vec::new();
-        brotli::BrotliCompress(&mut &self.plain[..], &mut packed, &params).expect("a Vec takes any write");
-        packed.into()
+        brotli(&self.plain, if self.recompressed.is_some() { 9 } else { 5 })
     }
 
     fn make_gzip(&self) -> Bytes {
         let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
         encoder.write_all(&self.plain).and_then(|()| encoder.finish()).expect("a Vec takes any write").into()
     }
+}
+
+fn brotli(mut plain: &[u8], quality: i32) -> Bytes {
+    let lgwin = (plain.len().next_power_of_two().ilog2() as i32).clamp(10, 22);
+    let params = BrotliEncoderParams { quality, lgwin, size_hint: plain.len(), ..Default::default() };
+    let mut packed = Vec::new();
+    brotli::BrotliCompress(&mut plain, &mut packed, &params).expect("a Vec takes any write");
+    packed.into()
 }
 
 fn items(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
@@ -172,4 +196,24 @@ fn the_weights_of_accept_encoding_decide() {
         let request = HeaderMap::from_iter([(header::ACCEPT_ENCODING, HeaderValue::from_static(accepted))]);
         assert_eq!(preferred(&request), expected, "{accepted}");
     }
+}
+
+#[test]
+fn a_popular_page_is_sent_smaller_and_still_whole() {
+    let page: String = (0..500_u32).map(|n| format!("<p>Story {}</p>", n.pow(3))).collect();
+    let resource = Resource::new(page.clone(), HTML, Cache::Cards);
+    let request = HeaderMap::from_iter([(header::ACCEPT_ENCODING, HeaderValue::from_static("br"))]);
+    let send = |times| {
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let _inside = runtime.enter();
+        let response = (0..times).map(|_| resource.respond(&request)).reduce(|first, _| first).unwrap();
+        // The blocking pool starts its tasks in order, and dropping the runtime waits for those that have begun.
+        runtime.block_on(runtime.spawn_blocking(|| ())).unwrap();
+        runtime.block_on(axum::body::to_bytes(response.into_body(), usize::MAX)).unwrap()
+    };
+    let (first, later) = (send(POPULAR_AFTER + 1), send(1));
+    assert!(later.len() < first.len(), "{} and then {}", first.len(), later.len());
+    let mut unpacked = Vec::new();
+    brotli::BrotliDecompress(&mut &later[..], &mut unpacked).unwrap();
+    assert_eq!(unpacked, page.as_bytes());
 }

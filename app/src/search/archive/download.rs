@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use idlewire_leptos::{resource_timing, sleep};
-use idlewire_scheduler::now;
+use idlewire_scheduler::{checkpoint, now};
 use idlewire_search::{ChunkInfo, Manifest};
 use leptos::prelude::*;
 use web_sys::RequestCache;
@@ -69,16 +69,13 @@ async fn attempt(
 async fn fetch_round(held: &Held, path: &str, round: &[ChunkInfo], damaged: &mut Vec<String>) -> Option<()> {
     let (origin, start) = (window().origin(), now());
     let urls: Vec<_> = round.iter().map(|chunk| format!("{origin}{path}{}", chunk.name)).collect();
-    let requests: Vec<_> = round
-        .iter()
-        .zip(&urls)
-        .map(|(chunk, url)| {
-            let cache =
-                if damaged.contains(&chunk.name) { RequestCache::Reload } else { RequestCache::Default };
-            fetch::bytes(url, cache, TIMEOUT)
-        })
-        .collect();
     let mut meter = Meter { held, start, round, urls: &urls, is_whole: None };
+    let mut requests = Vec::new();
+    for (chunk, url) in round.iter().zip(&urls) {
+        let cache = if damaged.contains(&chunk.name) { RequestCache::Reload } else { RequestCache::Default };
+        requests.push(fetch::bytes(url, cache, TIMEOUT));
+        checkpoint().await;
+    }
     let mut is_whole = true;
     for (chunk, request) in round.iter().zip(requests) {
         is_whole &= match request.await {
@@ -89,6 +86,7 @@ async fn fetch_round(held: &Held, path: &str, round: &[ChunkInfo], damaged: &mut
             }
             None => false,
         };
+        checkpoint().await;
     }
     meter.is_whole = Some(is_whole);
     is_whole.then_some(())
